@@ -55,14 +55,10 @@ fn matches() -> Fallible {
             let queries = &queries;
             move |bench: &mut Bench| queries.iter().for_each(|query| drop(bench.run(query, recording)))
         };
-        let learning = |bench: &mut Bench| {
-            let mut store = Store::default();
-            for query in &queries {
-                let rules = bench.study(&store, query, Kind::General).unwrap().rules;
-                store.add_all(rules, Kind::General);
-            }
-        };
-        let (plain, recorded) = (rate(&mut bench, proving(Recording::Off)), rate(&mut bench, proving(Recording::Proof)));
+        let learning =
+            |bench: &mut Bench| bench.train(&mut Store::default(), &queries, Kind::General, |_, _| ()).unwrap();
+        let (plain, recorded) =
+            (rate(&mut bench, proving(Recording::Off)), rate(&mut bench, proving(Recording::Proof)));
         println!("| {workload} | {plain:.0} | {recorded:.0} | {:.0} |", rate(&mut bench, learning));
     }
     Ok(())
@@ -109,7 +105,10 @@ fn cores() -> Fallible {
 }
 
 fn strategies(games: &[&str], lines: &[&str]) -> Fallible {
-    println!("\n| `{}` | Depth | Rules | Rule 0 | Proved | Mean length (optimal) | Time | Memory |", lines.join("`, `"));
+    println!(
+        "\n| `{}` | Depth | Rules | Rule 0 | Proved | Mean length (optimal) | Time | Memory |",
+        lines.join("`, `")
+    );
     println!("|---|--:|--:|--:|---|---|--:|--:|");
     for game in games {
         let Run { reply, seconds, megabytes } = run(game, &[], lines)?;

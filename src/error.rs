@@ -45,6 +45,8 @@ pub enum Stop {
     Budget,
     /// In `learn` mode, library predicates made too many calls.
     Steps,
+    /// A learner has no room for what it has learned, or for a copy of the program.
+    Memory,
 }
 
 impl Error {

@@ -43,6 +43,8 @@ pub enum Limit {
     Depth,
     /// In `learn` mode.
     Matches,
+    /// Of a learner. A query that passes it gets an error that it can catch.
+    Memory,
 }
 
 /// Why a term and a Rust value do not fit.
@@ -73,6 +75,7 @@ impl From<Stop> for Error {
             Stop::Halt(status) => Error::Halted(status),
             Stop::Depth => Error::Limit(Limit::Depth),
             Stop::Budget => Error::Limit(Limit::Matches),
+            Stop::Memory => Error::Limit(Limit::Memory),
             Stop::Steps => Error::Limit(Limit::Inferences),
         }
     }

@@ -64,7 +64,7 @@ impl Engine {
             true if machine.purity_of_goal(statement.cells(), statement.term(), module) == Purity::Effect => {
                 Order::Source
             }
-            true if !machine.retriever.store().is_empty() => Order::Guided,
+            true if machine.retriever.controls.any_in_use() => Order::Guided,
             _ => Order::Unguided,
         };
         let is_guided = order == Order::Guided;

@@ -5,15 +5,17 @@ mod rules;
 mod solution;
 mod statement;
 mod why_not;
+mod workers;
 
 pub use answers::{Answers, Status};
 pub use rules::{Derivation, Pin, ProofNode, Summary};
 pub use solution::Solution;
 pub use statement::Statement;
 pub use why_not::{FailedGoal, MAX_WHY_NOT_DEPTH, Progress, Reason};
+pub use workers::Allowance;
 
 pub use crate::machine::Interrupter;
-pub use crate::machine::retriever::{ControlRule, Limits, Recording, RuleId, Usage};
+pub use crate::machine::retriever::{ControlRule, Controls, Limits, Recording, RuleId, Usage};
 pub use crate::world::Host;
 
 use crate::error::Stop;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{ControlRule, Engine, RuleId, Statement, Usage};
+use super::{ControlRule, Controls, Engine, RuleId, Statement};
 use crate::diagnostic::Diagnostic;
 use crate::load::{explain_error, module_of};
 use crate::machine::Purity;
@@ -92,16 +92,19 @@ impl Engine {
 
     /// The control rules that `learn` mode uses.
     pub fn store(&self) -> &[ControlRule] {
-        self.machine.retriever.store()
+        self.controls().rules()
     }
 
     pub fn set_store(&mut self, store: &[ControlRule]) {
-        self.machine_mut().retriever.set_store(store);
+        self.controls_mut().set(store);
     }
 
-    /// For each control rule, its use since the store was set.
-    pub fn usage(&self) -> &[Usage] {
-        self.machine.retriever.usage()
+    pub fn controls(&self) -> &Controls {
+        &self.machine.retriever.controls
+    }
+
+    pub fn controls_mut(&mut self) -> &mut Controls {
+        &mut self.machine_mut().retriever.controls
     }
 
     /// The program's predicates that have clauses.

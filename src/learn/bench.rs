@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Kind, Query, Tally};
-use crate::engine::{ControlRule, Engine, Mode, Recording, Status};
+use super::lessons::ProofReader;
+use super::{Kind, Query, Store, Tally};
+use crate::engine::{ControlRule, Controls, Engine, Mode, Recording, Status};
 use crate::error::Stop;
 use crate::syntax::Syntax;
 use crate::term::{Atom, Term};
@@ -24,6 +25,9 @@ pub struct Bench<'e> {
     pub engine: &'e mut Engine,
     /// The matches of every run so far.
     pub spent: u64,
+    /// Whether the engine has only a share of the memory, so that running out of it says nothing about a query.
+    pub(super) is_cramped: bool,
+    reader: ProofReader,
     found: (Mode, Vec<ControlRule>),
     dear: FxHashMap<(Term, Syntax), Remembered>,
     remembered_rules: usize,
@@ -56,16 +60,18 @@ impl<'e> Bench<'e> {
     pub fn new(engine: &'e mut Engine) -> Bench<'e> {
         let found = (engine.mode(), engine.store().to_vec());
         engine.set_mode(Mode::Learn);
-        Bench { engine, spent: 0, found, dear: FxHashMap::default(), remembered_rules: 0 }
+        let (reader, dear) = Default::default();
+        Bench { engine, spent: 0, is_cramped: false, reader, found, dear, remembered_rules: 0 }
     }
 
-    /// Runs a query to its first answer, and leaves it open. Only an interrupt or `halt/1` is an error.
+    /// Runs a query to its first answer, and leaves it open. Its own errors and limits are in its status.
     pub fn run(&mut self, query: &Query, recording: Recording) -> Result<(Status, u64), Stop> {
         self.check_interrupt()?;
         let (status, matches) = self.engine.prove(query, recording);
         self.spent += matches;
         match status {
             Status::Stopped(stop @ (Stop::Interrupt | Stop::Halt(_))) => Err(stop),
+            Status::Error(ball) if self.is_cramped && self.engine.is_out_of_memory(&ball) => Err(Stop::Memory),
             _ => Ok((status, matches)),
         }
     }
@@ -85,6 +91,14 @@ impl<'e> Bench<'e> {
         Ok(run)
     }
 
+    /// The same, as if the control rule at a place of the engine's store were not there.
+    pub fn cost_without(&mut self, place: usize, query: &Query) -> Result<u64, Stop> {
+        self.engine.controls_mut().aside = Some(place);
+        let run = self.cost(query);
+        self.engine.controls_mut().aside = None;
+        run.map(|(_, matches)| matches)
+    }
+
     pub fn score(&mut self, store: &[ControlRule], queries: &Tally) -> Result<Score, Stop> {
         self.engine.set_store(store);
         let mut score = Score::default();
@@ -97,14 +111,44 @@ impl<'e> Bench<'e> {
         Ok(score)
     }
 
+    /// Proves each query in turn, which may have side effects, and adds its control rules to `store`. `report` is told
+    /// how each ended.
+    pub fn train(
+        &mut self,
+        store: &mut Store,
+        queries: &[Query],
+        kind: Kind,
+        mut report: impl FnMut(&Query, Status),
+    ) -> Result<(), Stop> {
+        self.engine.set_store(store);
+        for query in queries {
+            if !self.dear.is_empty() && self.engine.has_effects(query) {
+                self.forget();
+            }
+            let Lesson { status, rules, .. } = self.lesson(query, kind)?;
+            let controls = self.engine.controls_mut();
+            for rule in rules {
+                let place = store.add(rule, kind);
+                controls.put(place, &store[place]);
+            }
+            report(query, status);
+        }
+        Ok(())
+    }
+
     /// Proves a query under `store`, and gives how that ended, its matches and the control rules of its proof.
     pub fn study(&mut self, store: &[ControlRule], query: &Query, kind: Kind) -> Result<Lesson, Stop> {
         self.engine.set_store(store);
+        self.lesson(query, kind)
+    }
+
+    /// The same, under the engine's store.
+    pub(super) fn lesson(&mut self, query: &Query, kind: Kind) -> Result<Lesson, Stop> {
         let (status, matches) = match self.recall(query) {
             Some((Status::Stopped(_) | Status::Error(_), _)) => self.cost(query)?,
             _ => self.run(query, kind.recording())?,
         };
-        let rules = if matches!(status, Status::Proved) { kind.lessons(self.engine) } else { Vec::new() };
+        let rules = if matches!(status, Status::Proved) { self.reader.lessons(self.engine, kind)? } else { Vec::new() };
         if matches!(status, Status::Stopped(_)) && !self.engine.has_effects(query) {
             self.remember(query, &(status.clone(), matches));
         }
@@ -118,7 +162,7 @@ impl<'e> Bench<'e> {
 
     fn recall(&self, query: &Query) -> Option<(Status, u64)> {
         let known = (!self.dear.is_empty()).then(|| self.dear.get(&key(query)))??;
-        known.runs.get(&order(self.engine.store(), |name| known.names.contains(&name))).cloned()
+        known.runs.get(&known.order(self.engine.controls())).cloned()
     }
 
     fn remember(&mut self, query: &Query, run: &(Status, u64)) {
@@ -130,7 +174,7 @@ impl<'e> Bench<'e> {
         }
         let fresh = || Remembered { names: self.engine.names_reached(query), runs: FxHashMap::default() };
         let known = self.dear.entry(key(query)).or_insert_with(fresh);
-        let order = order(self.engine.store(), |name| known.names.contains(&name));
+        let order = known.order(self.engine.controls());
         let size = 1 + order.1.len();
         self.remembered_rules += known.runs.insert(order, run.clone()).map_or(size, |_| 0);
     }
@@ -156,7 +200,7 @@ impl<'a> Examiner<'a> {
     }
 
     pub fn score(&mut self, bench: &mut Bench, store: &[ControlRule]) -> Result<Score, Stop> {
-        let order = order(store, |_| true);
+        let order = order(store.is_empty(), store.iter());
         if let Some(&score) = self.known.get(&order) {
             bench.spent += score.matches;
             return Ok(score);
@@ -170,12 +214,19 @@ impl<'a> Examiner<'a> {
     }
 }
 
+impl Remembered {
+    fn order(&self, controls: &Controls) -> Order {
+        let in_use = controls.rules().iter().enumerate().filter(|&(place, _)| Some(place) != controls.aside);
+        order(!controls.any_in_use(), in_use.map(|(_, rule)| rule).filter(|rule| self.names.contains(&rule.name())))
+    }
+}
+
 fn key(query: &Query) -> (Term, Syntax) {
     (Term::new(query.cells(), query.term()), query.syntax)
 }
 
-fn order(store: &[ControlRule], is_wanted: impl Fn(Atom) -> bool) -> Order {
-    let mut rules: Vec<ControlRule> = store.iter().filter(|rule| is_wanted(rule.name())).cloned().collect();
+fn order<'a>(is_empty: bool, rules: impl Iterator<Item = &'a ControlRule>) -> Order {
+    let mut rules: Vec<ControlRule> = rules.cloned().collect();
     rules.sort_by_cached_key(|rule| (rule.name(), Reverse(rule.weight)));
     let (mut last, mut rank) = (None, 0);
     for rule in &mut rules {
@@ -183,5 +234,5 @@ fn order(store: &[ControlRule], is_wanted: impl Fn(Atom) -> bool) -> Order {
         rank += u64::from(std::mem::replace(&mut last, own) != own);
         rule.weight = rank;
     }
-    (store.is_empty(), rules)
+    (is_empty, rules)
 }

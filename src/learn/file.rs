@@ -8,6 +8,7 @@
 use std::sync::Arc;
 
 use super::Store;
+use super::lessons::room_for_rules;
 use crate::diagnostic::{Diagnostic, Locator};
 use crate::engine::{ControlRule, Engine, Statement};
 use crate::load::Text;
@@ -68,9 +69,13 @@ pub fn read(text: &Text, engine: &mut Engine) -> Result<Store, Vec<Diagnostic>> 
                 .map_err(|flaw| Diagnostic::error(flaw.to_string()).at(locator.locate(statement.span)))
         };
         match statement.and_then(located) {
-            Ok(rule) => store.0.push(rule),
+            Ok(rule) => store.edit().push(rule),
             Err(error) => errors.push(error),
         }
+    }
+    if store.iter().map(ControlRule::bytes).sum::<usize>() > room_for_rules(engine) + engine.controls().bytes() {
+        let message = format!("out of memory for the control rules of {}", text.name);
+        errors.push(Diagnostic::error(message).with_hint("they may take half of --memory-limit"));
     }
     if errors.is_empty() { Ok(store) } else { Err(errors) }
 }

@@ -62,7 +62,7 @@ pub fn stop_at_min(
     let mut costs = vec![examiner.score(bench, &store)?.matches as f64];
     let (mut lowest, mut best, mut last_gain) = (0, store.clone(), 0);
     for (examples, example) in (1..).zip(train) {
-        store.add_all(bench.study(&store, example, kind)?.rules, kind);
+        bench.train(&mut store, std::slice::from_ref(example), kind, |_, _| ())?;
         costs.push(examiner.score(bench, &store)?.matches as f64);
         if costs[examples] < costs[lowest] {
             (lowest, best) = (examples, store.clone());

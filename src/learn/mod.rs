@@ -12,6 +12,7 @@ mod domain;
 pub mod file;
 mod fit;
 mod generalise;
+mod lessons;
 mod lgg;
 pub mod methods;
 mod minimum;

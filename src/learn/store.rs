@@ -1,15 +1,33 @@
-//! The control rules that a proof teaches, and how they join those already known.
+//! Control rules, and how a new one joins those already known.
 
+use std::hash::BuildHasher;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
 use super::lgg::anti_unify;
-use crate::engine::{ControlRule, Engine, Recording};
-use crate::term::{Term, Terms, is_acyclic};
+use crate::engine::{ControlRule, Engine};
+use crate::term::{Functor, Term, Terms};
 
 /// Control rules, in the order in which they were learned.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Store(pub Vec<ControlRule>);
+#[derive(Debug, Default)]
+pub struct Store {
+    rules: Vec<ControlRule>,
+    /// The place of the first rule for each subject, as one kind tells them apart. It is made when it is first needed.
+    places: Option<(Kind, HashTable<usize>)>,
+}
+
+/// What control rules have in common if they are one entry of a store.
+#[derive(PartialEq, Eq, Hash)]
+enum Subject<'a> {
+    Goal { consequent: &'a Arc<Term>, rule: &'a Arc<Term> },
+    Rule(&'a Arc<Term>, Option<Functor>),
+}
+
+/// A store of up to this size is quicker to search than to index.
+const SMALL: usize = 32;
 
 /// Which goals a control rule is about (section 4.2).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,37 +45,62 @@ pub enum Kind {
 
 impl Store {
     pub fn of(engine: &Engine) -> Store {
-        Store(engine.store().to_vec())
+        engine.store().to_vec().into()
     }
 
-    /// Adds the weight of `lesson` to the entry that it repeats, or else appends it.
-    pub fn add(&mut self, lesson: ControlRule, kind: Kind) {
-        let Some(place) = self.place_of(&lesson, kind) else { return self.0.push(lesson) };
-        let known = &mut self.0[place];
+    /// Adds the weight of `lesson` to the entry that it repeats, or else appends it. Gives the entry's place.
+    pub fn add(&mut self, lesson: ControlRule, kind: Kind) -> usize {
+        let end = self.len();
+        let place = if end <= SMALL { self.place_of(&lesson, kind).unwrap_or(end) } else { self.index(&lesson, kind) };
+        let Some(known) = self.rules.get_mut(place) else {
+            self.rules.push(lesson);
+            return place;
+        };
         known.weight = known.weight.saturating_add(lesson.weight);
         if known.consequent != lesson.consequent {
-            known.consequent = Arc::new(anti_unify(&known.consequent, &lesson.consequent));
+            let general = anti_unify(&known.consequent, &lesson.consequent);
+            if general != *known.consequent {
+                known.consequent = Arc::new(general);
+            }
         }
+        place
     }
 
     pub fn add_all(&mut self, lessons: Vec<ControlRule>, kind: Kind) {
-        lessons.into_iter().for_each(|lesson| self.add(lesson, kind));
+        lessons.into_iter().for_each(|lesson| _ = self.add(lesson, kind));
+    }
+
+    /// The place that the index has for `lesson`, which is the one after the last if it is new.
+    fn index(&mut self, lesson: &ControlRule, kind: Kind) -> usize {
+        let rules = &self.rules;
+        let subject = |&place: &usize| kind.subject(rules.get(place).unwrap_or(lesson));
+        let enter = |places: &mut HashTable<usize>, place: usize| {
+            let (own, hash) = (subject(&place), |place: &usize| FxBuildHasher.hash_one(subject(place)));
+            *places.entry(hash(&place), |known| subject(known) == own, hash).or_insert(place).get()
+        };
+        self.places.take_if(|places| places.0 != kind);
+        let (_, places) = self.places.get_or_insert_with(|| {
+            let mut places = HashTable::with_capacity(rules.len());
+            (0..rules.len()).for_each(|place| _ = enter(&mut places, place));
+            (kind, places)
+        });
+        enter(places, rules.len())
     }
 
     /// The entry that `lesson` would join.
     pub fn place_of(&self, lesson: &ControlRule, kind: Kind) -> Option<usize> {
-        let functor = |it: &ControlRule| it.consequent.callable(it.consequent.root()).map(|found| found.0);
-        let is_alike = |known: &ControlRule| match kind {
-            Kind::Lgg => functor(known) == functor(lesson),
-            _ => known.consequent == lesson.consequent,
-        };
-        self.iter().position(|known| is_alike(known) && known.rule == lesson.rule)
+        let subject = kind.subject(lesson);
+        self.iter().position(|known| kind.subject(known) == subject)
+    }
+
+    /// The rules, to be changed in any way.
+    pub fn edit(&mut self) -> &mut Vec<ControlRule> {
+        self.places = None;
+        &mut self.rules
     }
 
     pub fn without(&self, place: usize) -> Store {
-        let mut rest = self.clone();
-        rest.0.remove(place);
-        rest
+        [&self[..place], &self[place + 1..]].concat().into()
     }
 
     /// For each control rule, whether the program has the rule that it points to.
@@ -71,9 +114,29 @@ impl Deref for Store {
     type Target = [ControlRule];
 
     fn deref(&self) -> &[ControlRule] {
-        &self.0
+        &self.rules
     }
 }
+
+impl From<Vec<ControlRule>> for Store {
+    fn from(rules: Vec<ControlRule>) -> Store {
+        Store { rules, places: None }
+    }
+}
+
+impl Clone for Store {
+    fn clone(&self) -> Store {
+        self.rules.clone().into()
+    }
+}
+
+impl PartialEq for Store {
+    fn eq(&self, other: &Store) -> bool {
+        self.rules == other.rules
+    }
+}
+
+impl Eq for Store {}
 
 impl Kind {
     pub const ALL: [Kind; 4] = [Kind::General, Kind::Specific, Kind::Intermediate, Kind::Lgg];
@@ -87,25 +150,11 @@ impl Kind {
         }
     }
 
-    pub(super) fn recording(self) -> Recording {
-        if self == Kind::Intermediate { Recording::ProofAndCalls } else { Recording::Proof }
-    }
-
-    /// A control rule of weight 1 for each rule node of the proof that the engine has just found, in preorder.
-    pub(super) fn lessons(self, engine: &Engine) -> Vec<ControlRule> {
-        let Some(heap) = engine.answers().map(|answers| answers.cells()) else { return Vec::new() };
-        let lessons = engine.derivations().filter(|step| step.rule.is_some()).map(|step| {
-            let goal = match self {
-                Kind::General => None,
-                Kind::Specific | Kind::Lgg => Some(step.goal),
-                Kind::Intermediate => Some(step.as_called),
-            };
-            // A cyclic goal could not be saved as text, so the head stands in for it.
-            let goal = goal.map(|goal| Term::new(heap, goal)).filter(|goal| is_acyclic(goal.cells(), goal.root()));
-            let rule = Term::new(step.clause, step.clause[0]);
-            let consequent = goal.unwrap_or_else(|| Term::new(rule.cells(), rule.arguments(rule.root())[0]));
-            ControlRule { consequent: Arc::new(consequent), rule: Arc::new(rule), weight: 1 }
-        });
-        lessons.collect()
+    #[inline]
+    fn subject(self, ControlRule { consequent, rule, .. }: &ControlRule) -> Subject<'_> {
+        match self {
+            Kind::Lgg => Subject::Rule(rule, consequent.callable(consequent.root()).map(|found| found.0)),
+            _ => Subject::Goal { consequent, rule },
+        }
     }
 }

@@ -58,22 +58,38 @@ impl Experiment<'_> {
         rows: usize,
         work: impl Fn(&mut Bench, &Trial, &mut [Total]) -> Result<(), Stop> + Sync,
     ) -> Result<Vec<Vec<Total>>, Stop> {
-        let (next, tick) = (AtomicU64::new(0), crew.tick);
+        let threads = self.trials.min(crew.pool.current_num_threads() as u64) as usize;
+        match self.run_on(threads, crew, rows, &work) {
+            // One thread has all the memory to itself.
+            Err(Stop::Memory) if threads > 1 => self.run_on(1, crew, rows, &work),
+            totals => totals,
+        }
+    }
+
+    fn run_on<Total: Default + Send>(
+        &self,
+        threads: usize,
+        crew: Crew,
+        rows: usize,
+        work: &(impl Fn(&mut Bench, &Trial, &mut [Total]) -> Result<(), Stop> + Sync),
+    ) -> Result<Vec<Vec<Total>>, Stop> {
+        let forks = crew.engine.workers(crew.engine.allowance(), threads).ok_or(Stop::Memory)?;
+        let (next, tick, is_cramped) = (AtomicU64::new(0), crew.tick, forks.len() > 1);
         let worker = |mut engine: Engine| {
             let mut bench = Bench::new(&mut engine);
+            bench.is_cramped = is_cramped;
             let mut totals: Vec<Total> = (0..rows).map(|_| Total::default()).collect();
             for number in
                 std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&it| it < self.trials)
             {
                 let mut random = random(self.seed, number);
                 let (train, test) = self.sampling.draw(&mut random);
-                work(&mut bench, &Trial { train, test, random }, &mut totals)?;
+                let outcome = work(&mut bench, &Trial { train, test, random }, &mut totals);
+                outcome.inspect_err(|_| next.store(self.trials, Ordering::Relaxed))?;
                 tick();
             }
             Ok(totals)
         };
-        let threads = self.trials.min(crew.pool.current_num_threads() as u64);
-        let forks: Vec<Engine> = (0..threads).map(|_| crew.engine.fork()).collect();
         crew.pool.install(|| forks.into_par_iter().with_max_len(1).map(worker).collect())
     }
 }

@@ -35,25 +35,42 @@ impl Utility {
 /// The utility of each rule of `store` on the queries, found by running them again without it.
 pub fn utilities(bench: &mut Bench, store: &Store, queries: &Tally) -> Result<Vec<Utility>, Stop> {
     let mut totals = vec![Utility::default(); store.len()];
+    bench.engine.set_store(store);
     for (query, count) in &queries.0 {
-        bench.engine.set_store(store);
-        let (_, matches) = bench.run(query, Recording::Off)?;
-        let utilities = on_last_run(bench, store, query, matches)?;
-        totals.iter_mut().zip(utilities).for_each(|(total, utility)| total.add(utility, *count));
+        let ((_, matches), usages) = measured(bench, |bench| bench.run(query, Recording::Off))?;
+        charge(bench, &mut totals, (query, *count), matches, usages)?;
     }
     Ok(totals)
 }
 
-/// The same for one query, which is all that has been run since `store` was set, and which made `matches`.
-pub(super) fn on_last_run(bench: &mut Bench, store: &Store, query: &Query, matches: u64) -> Result<Vec<Utility>, Stop> {
-    let usages = bench.engine.usage().to_vec();
-    let utility = |(place, usage): (usize, Usage)| {
+/// What `run` gives, and the use that it makes of each of the engine's control rules.
+pub(super) fn measured<T>(
+    bench: &mut Bench,
+    run: impl FnOnce(&mut Bench) -> Result<T, Stop>,
+) -> Result<(T, Vec<Usage>), Stop> {
+    let controls = bench.engine.controls_mut();
+    controls.usage = Some(vec![Usage::default(); controls.rules().len()]);
+    let outcome = run(bench);
+    let usages = bench.engine.controls_mut().usage.take().unwrap_or_default();
+    Ok((outcome?, usages))
+}
+
+/// Enters a measured query, which made `matches` and occurs `count` times, in the account of each control rule.
+pub(super) fn charge(
+    bench: &mut Bench,
+    accounts: &mut [Utility],
+    (query, count): (&Query, u64),
+    matches: u64,
+    usages: Vec<Usage>,
+) -> Result<(), Stop> {
+    let is_within_budget = matches < bench.engine.limits().budget;
+    for (place, (account, usage)) in accounts.iter_mut().zip(usages).enumerate() {
         // A rule that never unified changed nothing but the count, unless that took a run past its budget.
-        if usage.applied == 0 && matches < bench.engine.limits().budget {
-            return Ok(Utility { usage, net: -(usage.tested as i64) });
-        }
-        bench.engine.set_store(&store.without(place));
-        Ok(Utility { usage, net: bench.cost(query)?.1 as i64 - matches as i64 })
-    };
-    usages.into_iter().enumerate().map(utility).collect()
+        let net = match usage.applied {
+            0 if is_within_budget => -(usage.tested as i64),
+            _ => bench.cost_without(place, query)? as i64 - matches as i64,
+        };
+        account.add(Utility { usage, net }, count);
+    }
+    Ok(())
 }

@@ -145,6 +145,7 @@ impl Machine {
     /// The bytes in use, leaving out what the heap has gained since the last collection, which may all be garbage.
     pub fn memory_used(&self) -> usize {
         let stores = self.database.bytes() + self.bags.bytes() + self.tables.bytes() + self.atoms.bytes();
+        let stores = stores + self.retriever.controls.bytes();
         self.memory.live.min(self.heap_and_trail()) + self.stack_top() + stores
     }
 

@@ -216,6 +216,7 @@ impl Session {
             Stop::Depth => ("depth", format!("the depth limit of {} ancestors", limits.depth)),
             Stop::Budget => ("budget", format!("the budget of {} matches", limits.budget)),
             Stop::Steps => ("steps", format!("the limit of {} library calls", limits.steps)),
+            Stop::Memory => return Diagnostic::error("out of memory").with_hint("raise --memory-limit"),
             _ => return Diagnostic::error("interrupted"),
         };
         Diagnostic::error(format!(

@@ -82,6 +82,6 @@ fn promoted(store: &Store, candidate: &ControlRule, kind: Kind) -> Option<Store>
     if place.is_some_and(|place| store[place].weight > greatest) {
         return None;
     }
-    others.0.push(ControlRule { weight: greatest.saturating_add(1), ..candidate.clone() });
+    others.edit().push(ControlRule { weight: greatest.saturating_add(1), ..candidate.clone() });
     Some(others)
 }

@@ -28,6 +28,7 @@ impl Learner for Macros<'_> {
             (Operational::new(&predicates, self.settings.operational.as_deref()), pinned)
         });
         let mut own = Bench::new(learned.program.get_or_insert_with(|| bench.engine.fork()));
+        own.is_cramped = bench.is_cramped;
         own.engine.set_store(&learned.store);
         for example in examples {
             learned.examples += 1;

@@ -136,11 +136,8 @@ struct KeepAll(Kind);
 
 impl Learner for KeepAll {
     fn train(&mut self, bench: &mut Bench, examples: &[Query], learned: &mut Learned) -> Result<(), Stop> {
-        for example in examples {
-            learned.store.add_all(bench.study(&learned.store, example, self.0)?.rules, self.0);
-            learned.examples += 1;
-        }
-        Ok(())
+        learned.examples += examples.len() as u64;
+        bench.train(&mut learned.store, examples, self.0, |_, _| ())
     }
 }
 

@@ -13,6 +13,7 @@ pub(super) fn optimize(bench: &mut Bench, examples: &[Query], start: &Store, _: 
             Ok(Learned { program: Some(rival.program), clauses: rival.new_clauses, ..learned })
         }
         Err(Error::Stopped(stop)) => Err(stop),
-        Err(Error::NoRoom | Error::SeveralModules) => Ok(Learned { is_undecided: true, ..learned }),
+        Err(Error::NoRoom) => Err(Stop::Memory),
+        Err(Error::SeveralModules) => Ok(Learned { is_undecided: true, ..learned }),
     }
 }

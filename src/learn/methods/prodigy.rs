@@ -5,9 +5,9 @@
 //! without the rule, and that is charged to training.
 
 use super::{Learned, Learner, Settings};
-use crate::engine::{Recording, Status};
+use crate::engine::{ControlRule, Recording, Status};
 use crate::error::Stop;
-use crate::learn::utility::on_last_run;
+use crate::learn::utility::{charge, measured};
 use crate::learn::{Bench, Kind, Query, Store, Utility};
 
 pub struct Prodigy {
@@ -15,55 +15,56 @@ pub struct Prodigy {
     min_utility: f64,
     /// One for each rule of the store.
     accounts: Vec<Utility>,
-    /// A rule that is taught again after being discarded takes its old account with it.
-    discarded: Store,
+    /// Every rule that has been a candidate or been discarded. One that is taught again takes its old account with it.
+    seen: Store,
     debts: Vec<Utility>,
 }
 
 impl Prodigy {
     pub fn new(kind: Kind, settings: &Settings) -> Prodigy {
         let min_utility = settings.min_utility;
-        Prodigy { kind, min_utility, accounts: Vec::new(), discarded: Store::default(), debts: Vec::new() }
+        Prodigy { kind, min_utility, accounts: Vec::new(), seen: Store::default(), debts: Vec::new() }
+    }
+
+    fn debt_of(&mut self, rule: ControlRule) -> &mut Utility {
+        let place = self.seen.add(rule, self.kind);
+        self.debts.resize(self.seen.len(), Utility::default());
+        &mut self.debts[place]
     }
 
     fn learn_from(&mut self, bench: &mut Bench, example: &Query, store: &mut Store) -> Result<(), Stop> {
-        let lesson = bench.study(store, example, self.kind)?;
+        bench.engine.set_store(store);
+        let (lesson, usages) = measured(bench, |bench| bench.lesson(example, self.kind))?;
         if !matches!(lesson.status, Status::Proved | Status::Failed) {
             return Ok(());
         }
         self.accounts.resize(store.len(), Utility::default());
-        let utilities = on_last_run(bench, store, example, lesson.matches)?;
-        self.accounts.iter_mut().zip(utilities).for_each(|(account, utility)| account.add(utility, 1));
+        charge(bench, &mut self.accounts, (example, 1), lesson.matches, usages)?;
 
         let (mut taught, mut matches) = (Store::default(), lesson.matches);
         taught.add_all(lesson.rules, self.kind);
         let (known, new): (Vec<_>, Vec<_>) =
-            taught.0.into_iter().partition(|it| store.place_of(it, self.kind).is_some());
+            taught.iter().cloned().partition(|it| store.place_of(it, self.kind).is_some());
         for candidate in new {
-            let debt = self.discarded.place_of(&candidate, self.kind);
-            store.0.push(candidate);
+            store.edit().push(candidate.clone());
             bench.engine.set_store(store);
-            let (_, with) = bench.run(example, Recording::Off)?;
-            let mut account =
-                Utility { usage: bench.engine.usage()[store.len() - 1], net: matches as i64 - with as i64 };
-            account.add(debt.map_or_else(Utility::default, |place| self.debts[place]), 1);
-            if account.per_test() <= self.min_utility {
-                store.0.pop();
+            let ((_, with), usages) = measured(bench, |bench| bench.run(example, Recording::Off))?;
+            let mut account = Utility { usage: usages[store.len() - 1], net: matches as i64 - with as i64 };
+            let min_utility = self.min_utility;
+            let debt = self.debt_of(candidate);
+            account.add(*debt, 1);
+            if account.per_test() <= min_utility {
+                store.edit().pop();
                 continue;
             }
-            if let Some(place) = debt {
-                self.discarded.0.swap_remove(place);
-                self.debts.swap_remove(place);
-            }
+            (*debt, matches) = (Utility::default(), with);
             self.accounts.push(account);
-            matches = with;
         }
         store.add_all(known, self.kind);
 
         for place in (0..store.len()).rev() {
             if self.accounts[place].usage.tested > 0 && self.accounts[place].per_test() <= self.min_utility {
-                self.discarded.0.push(store.0.remove(place));
-                self.debts.push(self.accounts.remove(place));
+                *self.debt_of(store.edit().remove(place)) = self.accounts.remove(place);
             }
         }
         Ok(())

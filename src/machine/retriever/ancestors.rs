@@ -74,12 +74,12 @@ impl Machine {
 
     /// A node for `goal`, under the present parent.
     #[inline]
-    pub(super) fn node(&mut self, goal: Cell, lineage: Option<[Cell; 5]>) -> Cell {
+    pub(super) fn node(&mut self, goal: Cell, lineage: Option<[Cell; 6]>) -> Cell {
         let above = self.parent();
         let (parent, depth, level) =
             (above.cell, Cell::count(above.fields[2].index() + 2), Cell::count(above.level() + 1));
         match lineage {
-            Some([a, b, c, d, e]) => self.heap.compound(Atom::NODE, &[goal, parent, depth, level, a, b, c, d, e]),
+            Some([a, b, c, d, e, f]) => self.heap.compound(Atom::NODE, &[goal, parent, depth, level, a, b, c, d, e, f]),
             None => self.heap.compound(Atom::NODE, &[goal, parent, depth, level]),
         }
     }

@@ -3,11 +3,12 @@
 //! Control rules name their database rules by text. They are looked up here, and again whenever the program's rules or
 //! the store change, so a store stays right through every edit, reload and `assertz/1`.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::Retriever;
+use super::cluster::{Cluster, Preference};
 use crate::machine::database::{ClauseId, Database, Generation, PredicateId};
 use crate::machine::{Machine, Purity};
 use crate::term::{Atom, Cell, Terms};
@@ -16,8 +17,8 @@ use crate::term::{Atom, Cell, Terms};
 pub struct Group {
     /// The rules with this name, whatever their arity, in source order.
     pub rules: Vec<(PredicateId, ClauseId)>,
-    /// The control rules with this name, in the order in which they win.
-    pub cluster: Vec<Preference>,
+    /// The control rules that point to those.
+    pub cluster: Cluster,
     /// The cycle of predicates that it is on, if its calls are checked for loops.
     pub cycle: Option<PredicateId>,
     pub is_pinned: bool,
@@ -28,14 +29,8 @@ pub struct Group {
     /// The place in `rules` of the first rule with each text.
     places: FxHashMap<Box<[Cell]>, usize>,
     /// The versions of the program's rules and of the store that this was made from.
-    versions: Option<(u64, u64)>,
-}
-
-/// A control rule, by its place in the store, and the place in its group of the rule that it points to.
-#[derive(Clone, Copy)]
-pub struct Preference {
-    pub control_rule: usize,
-    pub rule: usize,
+    rules_version: Option<u64>,
+    store_version: (u64, usize),
 }
 
 impl Group {
@@ -54,14 +49,28 @@ impl Group {
             known.partition_point(|&rank| rank < ranks.end) - known.partition_point(|&rank| rank < ranks.start)
         })
     }
+
+    fn place_of(&mut self, database: &Database, text: &[Cell]) -> Option<usize> {
+        if self.places.is_empty() {
+            let rules = self.rules.iter().map(|&(id, clause)| (&database[id].clauses, clause)).enumerate().rev();
+            let alive = rules.filter(|&(_, (clauses, clause))| !clauses[clause].is_erased());
+            self.places = alive.map(|(place, (clauses, clause))| (clauses.cells(clause).into(), place)).collect();
+        }
+        self.places.get(text).copied()
+    }
 }
 
 impl Machine {
     /// Brings a predicate's group up to date.
     #[inline]
     pub(super) fn refresh_group(&mut self, id: PredicateId) {
-        let versions = Some((self.database.rules_version(), self.retriever.store_version));
-        if self.retriever.groups.get(id.0 as usize).is_none_or(|group| group.versions != versions) {
+        let versions = (Some(self.database.rules_version()), self.retriever.controls.version());
+        if self
+            .retriever
+            .groups
+            .get(id.0 as usize)
+            .is_none_or(|group| (group.rules_version, group.store_version) != versions)
+        {
             self.study(id);
         }
     }
@@ -70,25 +79,21 @@ impl Machine {
     fn study(&mut self, id: PredicateId) {
         let (groups, index) = (&mut self.retriever.groups, id.0 as usize);
         groups.resize_with(groups.len().max(index + 1), Group::default);
-        if groups[index].versions.is_none_or(|(rules, _)| rules != self.database.rules_version()) {
+        if groups[index].rules_version != Some(self.database.rules_version()) {
             self.retriever.groups[index] = self.group_of(id);
         }
 
-        let (retriever, database) = (&mut self.retriever, &self.database);
-        let (group, store, name) = (&mut retriever.groups[index], &retriever.store, database[id].functor.name());
-        let named = &retriever.by_name[retriever.by_name.partition_point(|entry| entry.0 < name)..];
-        let named = &named[..named.partition_point(|entry| entry.0 == name)];
-        if !named.is_empty() && group.places.is_empty() {
-            let rules = group.rules.iter().map(|&(id, clause)| (&database[id].clauses, clause)).enumerate().rev();
-            let alive = rules.filter(|&(_, (clauses, clause))| !clauses[clause].is_erased());
-            group.places = alive.map(|(place, (clauses, clause))| (clauses.cells(clause).into(), place)).collect();
+        let (Retriever { groups, controls, .. }, database) = (&mut self.retriever, &self.database);
+        let group = &mut groups[index];
+        let (edition, mut known) = std::mem::replace(&mut group.store_version, controls.version());
+        if edition != group.store_version.0 {
+            group.cluster.clear();
+            known = 0;
         }
-        group.cluster.clear();
-        group.cluster.extend(named.iter().filter_map(|&(_, control_rule)| {
-            Some(Preference { control_rule, rule: *group.places.get(store[control_rule].rule.cells())? })
-        }));
-        group.cluster.sort_by_key(|preference| (Reverse(store[preference.control_rule].weight), preference.rule));
-        group.versions = Some((database.rules_version(), retriever.store_version));
+        for (control_rule, control) in controls.named(database[id].functor.name(), known) {
+            let rule = group.place_of(database, control.rule.cells());
+            group.cluster.members.extend(rule.map(|rule| Preference { control_rule, rule }));
+        }
     }
 
     fn group_of(&mut self, id: PredicateId) -> Group {
@@ -103,6 +108,7 @@ impl Machine {
             .collect();
         rules.sort_by_key(|&(id, clause)| self.database[id].clauses[clause].rank());
         let cycle = traits.cycle.filter(|_| traits.purity == Purity::Logical);
-        Group { rules, others, cycle, is_pinned: traits.has_cut || predicate.is_pinned, ..Group::default() }
+        let (is_pinned, rules_version) = (traits.has_cut || predicate.is_pinned, Some(self.database.rules_version()));
+        Group { rules, others, cycle, is_pinned, rules_version, ..Group::default() }
     }
 }

@@ -4,23 +4,21 @@
 //!
 //! - Above an ancestor that is outside the goal's cycle of predicates, the goal's predicate cannot occur.
 //! - Of two plain variables the newer is bound to the older, so no ancestor has one newer than itself as an argument.
-//! - If one argument has only shrunk along a *run* of ancestors, or only grown, no two of them are identical. Cyclic
-//!   terms break this, so it is trusted only in deep recursions, where the depth limit is there to catch them.
+//! - If one argument has only shrunk along a *run* of ancestors, or only grown, no two of them are identical. A term is
+//!   measured by a *spine*, which is its chain of first arguments or of last ones. That of a cyclic term may have no end.
 //!
 //! Two goals that are alike for a long way down are told apart by a hash, which an ancestor keeps for the next time.
 
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use super::ancestors::Node;
+use super::outline::outline;
 use crate::machine::Machine;
 use crate::machine::database::PredicateId;
 use crate::term::{Cell, Tag, Terms, identical};
 
-/// The depth from which runs are skipped.
-const DEEP: usize = 100;
+/// The length from which a run is skipped. That takes a walk to the end of its spine, which a short one would not repay.
+const LONG: usize = 100;
 
 /// How many parts of a term are looked at before a question about it counts as a hard one.
 const GLANCE: usize = 24;
@@ -28,10 +26,23 @@ const GLANCE: usize = 24;
 /// How many parts of a goal its hash covers. A goal that shares its parts may have any number.
 const HASHED: usize = 1 << 16;
 
-/// Two bits for each of the first arguments: whether it has shrunk all along a run, and whether it has grown.
+/// Four bits for each of the first arguments: whether it has shrunk all along a run and whether it has grown, by its
+/// spine of first arguments and then by that of last ones.
 type Trends = usize;
-const TRENDED_ARGUMENTS: usize = 28;
-const EVERY_TREND: Trends = (1 << (2 * TRENDED_ARGUMENTS)) - 1;
+const TRENDED_ARGUMENTS: usize = 14;
+const EVERY_TREND: Trends = (1 << (4 * TRENDED_ARGUMENTS)) - 1;
+
+/// How far along a spine an argument may shrink or grow in one call.
+const STRIDE: usize = 8;
+
+/// The ancestors, up from a goal's parent, that some trend holds for.
+struct Run {
+    trends: Trends,
+    /// The node above them.
+    beyond: Cell,
+    /// A term that the spine of the lowest trend goes through, or its end if the run is long.
+    mark: Cell,
+}
 
 /// A goal of a recursive predicate, whose arguments are resolved.
 pub struct Recursion<'a> {
@@ -74,10 +85,11 @@ impl<'a> Recursion<'a> {
         let heap = self.heap;
         let is_plain = |it: &&Cell| it.is_variable() && heap.get(it.index() + 1) != Some(&Cell::ATTRIBUTES);
         let newest = self.arguments.iter().filter(is_plain).map(|it| it.index()).max().unwrap_or(0);
-        let start = if self.parent.depth() < DEEP { self.parent.cell } else { self.run().1 };
+        let run = (self.parent.depth() >= LONG).then(|| self.run()).flatten();
+        let start = run.map(|run| run.beyond).filter(|&beyond| self.is_long(beyond)).unwrap_or(self.parent.cell);
         let mut own_hash = None;
         self.namesakes(start, newest).any(|ancestor| {
-            let (theirs, mut kept) = (heap.arguments(ancestor.goal()), heap.items(ancestor.lineage()[4]));
+            let (theirs, mut kept) = (heap.arguments(ancestor.goal()), heap.items(ancestor.lineage()[5]));
             let kept = kept.next().filter(|_| kept.all(Cell::is_variable));
             if own_hash.zip(kept).is_some_and(|(own, theirs)| own != theirs) {
                 return false;
@@ -94,21 +106,32 @@ impl<'a> Recursion<'a> {
     }
 
     /// What the goal's node keeps for the checks of its descendants. The last is for a fingerprint, as a list.
-    pub fn lineage(&self) -> [Cell; 5] {
-        let (trends, beyond) = self.run();
-        [self.predicate, self.cycle, Cell::count(trends), beyond, Cell::NIL]
+    pub fn lineage(&self) -> [Cell; 6] {
+        let fresh = Run { trends: EVERY_TREND, beyond: self.parent.cell, mark: Cell::NIL };
+        let Run { trends, beyond, mark } = self.run().unwrap_or(fresh);
+        [self.predicate, self.cycle, Cell::count(trends), beyond, mark, Cell::NIL]
     }
 
-    /// The trends of the run that ends in this goal, and the node above that run.
-    fn run(&self) -> (Trends, Cell) {
-        let continued = self.namesakes(self.parent.cell, 0).next().and_then(|nearest| {
-            let &[_, _, trends, beyond, _] = nearest.lineage() else { return None };
-            let pairs = self.arguments.iter().zip(self.heap.arguments(nearest.goal())).take(TRENDED_ARGUMENTS);
-            let own = pairs.enumerate().map(|(at, (&own, &theirs))| trend(self.heap, own, theirs) << (2 * at));
-            let trends = trends.index() & own.sum::<Trends>();
-            (trends != 0).then_some((trends, beyond))
-        });
-        continued.unwrap_or((EVERY_TREND, self.parent.cell))
+    /// The run that this goal goes on with, if there is one.
+    fn run(&self) -> Option<Run> {
+        let (heap, nearest) = (self.heap, self.namesakes(self.parent.cell, 0).next()?);
+        let &[_, _, before, beyond, mark, _] = nearest.lineage() else { return None };
+        let pairs = self.arguments.iter().zip(heap.arguments(nearest.goal())).take(TRENDED_ARGUMENTS);
+        let own = pairs.enumerate().map(|(at, (&own, &theirs))| trends(heap, own, theirs) << (4 * at));
+        let trends = before.index() & own.sum::<Trends>();
+        let lowest = (trends != 0).then(|| trends.trailing_zeros())?;
+        let argument = self.arguments[lowest as usize / 4];
+        let is_marked = before.index() != EVERY_TREND && before.index().trailing_zeros() == lowest;
+        let mut mark = if is_marked && argument.is_compound() { mark } else { argument };
+        if self.is_long(beyond) {
+            // A spine that is longer than the heap goes round in a circle.
+            mark = spine(heap, mark, lowest & 2 != 0).take(heap.len()).find(|part| !part.is_compound())?;
+        }
+        Some(Run { trends, beyond, mark })
+    }
+
+    fn is_long(&self, beyond: Cell) -> bool {
+        self.parent.depth() >= Node::read(self.heap, beyond).depth() + LONG
     }
 
     /// The goals of the same predicate from `start` upward, as far as the heap cell `oldest`.
@@ -121,35 +144,26 @@ impl<'a> Recursion<'a> {
     }
 }
 
-/// 1 if `own` is less than `theirs` or a part of it, 2 if it is the other way round, and 0 if neither shows at a glance.
-fn trend(heap: &[Cell], own: Cell, theirs: Cell) -> Trends {
+/// The four bits for one argument. An integer shrinks or grows by its value.
+#[inline]
+fn trends(heap: &[Cell], own: Cell, theirs: Cell) -> Trends {
     let theirs = heap.resolve(theirs);
+    let holds = |whole, part, of_last| spine(heap, whole, of_last).take(STRIDE).any(|it| it == part);
+    let by = |of_last| if holds(theirs, own, of_last) { 1 } else { 2 * usize::from(holds(own, theirs, of_last)) };
     match (own.as_small(), theirs.as_small()) {
         _ if own == theirs => 0,
-        (Some(own), Some(theirs)) => 1 + usize::from(own > theirs),
-        _ if holds(heap, theirs, own) => 1,
-        _ => 2 * usize::from(holds(heap, own, theirs)),
+        (Some(own), Some(theirs)) => 0b101 << usize::from(own > theirs),
+        _ => by(false) | by(true) << 2,
     }
 }
 
-/// Whether `part` is near the top of `whole`.
+/// A term, its first or its last argument, that one's, and so on.
 #[inline]
-fn holds(heap: &[Cell], whole: Cell, part: Cell) -> bool {
-    if !whole.is_compound() {
-        return false;
-    }
-    let (mut queue, mut next, mut end) = ([whole; GLANCE], 0, 1);
-    while next < end {
-        for &argument in heap.arguments(queue[next]).iter().take(GLANCE - end) {
-            queue[end] = heap.resolve(argument);
-            if queue[end] == part {
-                return true;
-            }
-            end += 1;
-        }
-        next += 1;
-    }
-    false
+fn spine(heap: &[Cell], term: Cell, of_last: bool) -> impl Iterator<Item = Cell> {
+    std::iter::successors(Some(heap.resolve(term)), move |&part| {
+        let arguments = heap.arguments(part);
+        Some(heap.resolve(*if of_last { arguments.last() } else { arguments.first() }?))
+    })
 }
 
 /// Whether two lists of arguments are identical, if that shows near their tops.
@@ -176,24 +190,9 @@ fn glance<'a>(heap: &'a [Cell], mut lefts: &'a [Cell], mut rights: &'a [Cell]) -
 }
 
 impl Fingerprint {
-    /// All variables hash alike, since the collector may move them.
     fn of(heap: &[Cell], arguments: &[Cell]) -> Fingerprint {
-        let (mut hasher, mut variables, mut pending) = (FxHasher::default(), Vec::new(), arguments.to_vec());
-        for _ in 0..HASHED {
-            let Some(term) = pending.pop().map(|term| heap.resolve(term)) else { break };
-            match heap.callable(term) {
-                Some((functor, parts)) => {
-                    functor.hash(&mut hasher);
-                    pending.extend(parts.iter().take(HASHED - pending.len().min(HASHED)).rev());
-                }
-                None if term.is_variable() => {
-                    hasher.write_u8(1);
-                    variables.push(term);
-                }
-                None if term.is(Tag::Boxed) => heap.boxed(term).hash(&mut hasher),
-                None => term.hash(&mut hasher),
-            }
-        }
-        Fingerprint { hash: Cell::count((hasher.finish() >> 4) as usize), variables }
+        let mut variables = Vec::new();
+        let hash = outline(heap, arguments, HASHED, |variable| variables.push(variable));
+        Fingerprint { hash: Cell::count((hash >> 4) as usize), variables }
     }
 }

@@ -8,19 +8,20 @@
 //! moves them like any others.
 
 mod ancestors;
+mod cluster;
+mod controls;
 mod group;
 mod loops;
+mod outline;
 mod proof;
 mod search;
 
-use std::sync::Arc;
-
+pub use controls::{ControlRule, Controls, Usage};
 pub use proof::{ProofStep, Recording, RuleId};
 
 use super::registers::root::{LAST_STEP, PARENT};
 use super::{Arguments, Machine, Outcome};
 use crate::error::Stop;
-use crate::term::{Atom, Term, Terms};
 use group::Group;
 
 #[derive(Default)]
@@ -31,19 +32,14 @@ pub struct Retriever {
     steps: u64,
     recording: Recording,
     order: Order,
-    store: Vec<ControlRule>,
-    store_version: u64,
-    /// The name of each control rule beside its place in the store, in order.
-    by_name: Vec<(Atom, usize)>,
-    /// For each control rule, since the store was set.
-    usage: Vec<Usage>,
+    pub controls: Controls,
     /// For each predicate.
     groups: Vec<Group>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// The most ancestors that a goal may have.
+    /// The most ancestors that a goal may have. Where pinned calls cut them off, it may be ten times as far down.
     pub depth: u64,
     /// The most matches that a query may make.
     pub budget: u64,
@@ -55,29 +51,6 @@ impl Default for Limits {
     fn default() -> Limits {
         Limits { depth: 10_000, budget: 10_000_000, steps: 100_000_000 }
     }
-}
-
-/// For a goal that unifies with `consequent`, try `rule` early: the greater the weight, the earlier.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ControlRule {
-    pub consequent: Arc<Term>,
-    /// `Head :- Body`. While the program has no such rule, up to renaming, the control rule is never tested.
-    pub rule: Arc<Term>,
-    pub weight: u64,
-}
-
-impl ControlRule {
-    /// The name of the goals that it is tested on.
-    pub fn name(&self) -> Atom {
-        self.consequent.callable(self.consequent.root()).map_or(Atom::NIL, |(functor, _)| functor.name())
-    }
-}
-
-/// How often a control rule has been tested on a goal, and how often it has unified.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Usage {
-    pub tested: u64,
-    pub applied: u64,
 }
 
 /// How one query is to be retrieved.
@@ -110,27 +83,9 @@ impl Retriever {
         self.matches
     }
 
-    pub fn store(&self) -> &[ControlRule] {
-        &self.store
-    }
-
-    pub fn usage(&self) -> &[Usage] {
-        &self.usage
-    }
-
-    pub fn set_store(&mut self, store: &[ControlRule]) {
-        store.clone_into(&mut self.store);
-        self.store_version += 1;
-        self.by_name.clear();
-        self.by_name.extend(store.iter().map(ControlRule::name).zip(0..));
-        self.by_name.sort_unstable();
-        self.usage.clear();
-        self.usage.resize(store.len(), Usage::default());
-    }
-
     pub(super) fn fork(&self) -> Retriever {
         let mut fork = Retriever { is_on: self.is_on, limits: self.limits, ..Retriever::default() };
-        fork.set_store(&self.store);
+        fork.controls.set(self.controls.rules());
         fork
     }
 

@@ -65,8 +65,9 @@ impl Machine {
             let predicate = PredicateId(predicate.index() as u32);
             let clauses = &self.database[predicate].clauses;
             // A clause keeps its number until its table is compacted, and its rank for good.
-            let mut candidates = clauses.stored().skip(number.index()).chain(clauses.stored());
-            let clause = candidates.find(|&clause| Cell::small(clauses[clause].rank()) == rank);
+            let is_same = |clause: &ClauseId| Cell::small(clauses[*clause].rank()) == rank;
+            let numbered = clauses.stored().next_back().map(|last| ClauseId(last.0.min(number.index() as u32)));
+            let clause = numbered.filter(is_same).or_else(|| clauses.ranked(rank.as_small()?));
             steps.push(ProofStep { level: level.index(), goal, as_called, predicate, clause });
             entry = previous;
         }

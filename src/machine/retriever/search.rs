@@ -1,17 +1,23 @@
 //! One call in `learn` mode: the facts in order, then the rules that control rules prefer, then the other rules.
 //! A pinned call takes its clauses as they come.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 
 use super::ancestors::Node;
+use super::cluster::Preference;
 use super::group::Group;
-use super::{Order, Recording};
+use super::{Controls, Order, Recording, Retriever};
 use crate::compile::EntryId;
 use crate::error::{Error, Stop};
 use crate::machine::Machine;
 use crate::machine::database::{ClauseId, Generation, PredicateId};
 use crate::machine::routines::Routine;
 use crate::term::{Cell, Functor, Tag, Term, Terms};
+
+/// A recursion through a negation, a condition or the like has no ancestors to count. It may go this many times as deep.
+const LEVELS_A_DEPTH: u64 = 10;
 
 /// One call of a predicate, whose arguments are resolved in the registers.
 #[derive(Clone, Copy)]
@@ -24,7 +30,8 @@ struct Call {
 impl Machine {
     pub(in crate::machine) fn retrieve(&mut self) -> Result<EntryId, Error> {
         let id = self.called_predicate()?;
-        if self.parent().depth() as u64 >= self.retriever.limits.depth {
+        let (parent, depth) = (self.parent(), self.retriever.limits.depth);
+        if parent.depth() as u64 >= depth || parent.level() as u64 >= depth.saturating_mul(LEVELS_A_DEPTH) {
             return Err(Stop::Depth.into());
         }
         self.refresh_group(id);
@@ -75,11 +82,19 @@ impl Machine {
             rest.next();
         }
         let mut tried = 0;
-        let found = rest.find(|&clause| {
-            let is_tried = (is_pinned || !clauses[clause].is_rule) && clauses[clause].is_visible(call.generation);
-            tried += usize::from(is_tried);
-            is_tried && clauses.may_match(clause, &self.heap, arguments)
-        });
+        let found = loop {
+            let Some(clause) = rest.next() else { break None };
+            if (is_pinned || !clauses[clause].is_rule) && clauses[clause].is_visible(call.generation) {
+                tried += 1;
+                // Most facts differ from the goal in their first argument, which is quicker to see.
+                let firsts = clauses.head(clause).first().zip(arguments.first());
+                if firsts.is_none_or(|(own, given)| own == given || !own.is_immediate() || given.is_variable())
+                    && clauses.may_match(clause, &self.heap, arguments)
+                {
+                    break Some(clause);
+                }
+            }
+        };
         let group = &mut self.retriever.groups[call.id.0 as usize];
         let (has_others, has_rules) = (!group.others.is_empty(), !is_pinned && !group.rules.is_empty());
         let has_more = rest.next().is_some() || has_others || has_rules;
@@ -110,7 +125,8 @@ impl Machine {
 
     /// Lists the rules in the order in which to try them, each as a clause's number, or `[]` if it has another arity.
     fn first_rule(&mut self, call: Call) -> Result<EntryId, Error> {
-        let mut preferred = self.preferred_rules(call)?;
+        let mut preferred = SmallVec::new();
+        self.preferred_rules(call, &mut preferred)?;
         let (group, database) = (&self.retriever.groups[call.id.0 as usize], &self.database);
         let item = |place: usize| {
             let (id, clause) = group.rules[place];
@@ -121,8 +137,8 @@ impl Machine {
             self.heap.list((0..group.rules.len()).filter_map(item))
         } else {
             let mut is_listed: SmallVec<[bool; 32]> = smallvec::smallvec![false; group.rules.len()];
-            preferred.extend(0..group.rules.len());
-            let firsts = preferred.into_iter().filter(|&place| !std::mem::replace(&mut is_listed[place], true));
+            let places = preferred.iter().map(|preference| preference.1).chain(0..group.rules.len());
+            let firsts = places.filter(|&place| !std::mem::replace(&mut is_listed[place], true));
             self.heap.list(firsts.filter_map(item))
         };
         let node = self.node_of(call);
@@ -137,33 +153,45 @@ impl Machine {
         self.node(goal, lineage)
     }
 
-    /// Tests the control rules, and gives the places in the group of the rules that those which unify point to.
+    /// Tests the control rules. Those that unify give a weight and the place of a rule in the group, the winners first.
     #[inline(always)]
-    fn preferred_rules(&mut self, call: Call) -> Result<SmallVec<[usize; 32]>, Error> {
-        let (mut preferred, group) = (SmallVec::new(), self.group(call));
-        let size = group.cluster.len();
-        if size == 0 || self.retriever.order != Order::Guided {
-            return Ok(preferred);
+    fn preferred_rules(
+        &mut self,
+        call: Call,
+        preferred: &mut SmallVec<[(Reverse<u64>, usize); 8]>,
+    ) -> Result<(), Stop> {
+        let Retriever { groups, controls, order, .. } = &mut self.retriever;
+        let (cluster, aside) = (&mut groups[call.id.0 as usize].cluster, controls.aside);
+        if cluster.members.is_empty() || *order != Order::Guided {
+            return Ok(());
         }
+        let (mut candidates, arguments) = (SmallVec::new(), &self.registers.x[..call.functor.arity()]);
+        cluster.look_up(controls.rules(), call.functor, &self.heap, arguments, &mut candidates);
+        let size = cluster.members.len() - usize::from(aside.is_some_and(|aside| cluster.contains(aside)));
         self.retriever.spend(size)?;
-        for position in 0..size {
-            let preference = self.group(call).cluster[position];
-            let consequent = &self.retriever.store[preference.control_rule].consequent;
-            let applies = self.unifies_at_a_glance(call, consequent).unwrap_or_else(|| {
-                self.tentatively(|machine| {
-                    let consequent = &machine.retriever.store[preference.control_rule].consequent;
-                    let (consequent, goal) = (machine.heap.load(consequent.cells()), machine.goal(call));
-                    machine.unify(goal, consequent)
-                })
-            });
-            let usage = &mut self.retriever.usage[preference.control_rule];
-            usage.tested += 1;
-            if applies {
-                usage.applied += 1;
-                preferred.push(preference.rule);
+        if let Retriever { groups, controls: Controls { usage: Some(usage), .. }, .. } = &mut self.retriever {
+            groups[call.id.0 as usize].cluster.members.iter().for_each(|it| usage[it.control_rule].tested += 1);
+        }
+        for &Preference { control_rule, rule } in &candidates {
+            if Some(control_rule) != aside && self.applies(call, control_rule) {
+                let controls = &mut self.retriever.controls;
+                controls.usage.iter_mut().for_each(|usage| usage[control_rule].applied += 1);
+                preferred.push((Reverse(controls.rules()[control_rule].weight), rule));
             }
         }
-        Ok(preferred)
+        preferred.sort_unstable();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn applies(&mut self, call: Call, control_rule: usize) -> bool {
+        self.unifies_at_a_glance(call, &self.retriever.controls.rules()[control_rule].consequent).unwrap_or_else(|| {
+            self.tentatively(|machine| {
+                let consequent = &machine.retriever.controls.rules()[control_rule].consequent;
+                let (consequent, goal) = (machine.heap.load(consequent.cells()), machine.goal(call));
+                machine.unify(goal, consequent)
+            })
+        })
     }
 
     #[inline(always)]

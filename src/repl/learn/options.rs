@@ -16,6 +16,7 @@ use crate::term::Functor;
 
 /// The most queries that one trial may train or test on.
 const MOST_QUERIES: i64 = 1_000_000;
+const MOST_TRIALS: i64 = 10_000_000;
 
 #[derive(Args)]
 pub struct Trials {
@@ -29,7 +30,7 @@ pub struct Trials {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_QUERIES))]
     test: Option<u32>,
     /// Trials to average over
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=MOST_TRIALS))]
     trials: u32,
     /// The kinds of control rule, with commas between them
     #[arg(long, value_name = "K,..", value_delimiter = ',', default_value = "general")]

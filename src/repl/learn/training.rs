@@ -84,13 +84,10 @@ impl Learn {
         let (total, mut unproved): (_, Vec<(Query, Status, u64)>) = (workload.queries.len(), Vec::new());
         let bar = self.from.as_ref().map(|_| session.progress("Queries", Some(total as u64)));
         let mut bench = Bench::new(&mut session.engine);
-        for query in &workload.queries {
-            bench.forget();
-            let lesson = bench.study(store, query, self.kind)?;
-            store.add_all(lesson.rules, self.kind);
-            unproved.extend((!matches!(lesson.status, Status::Proved)).then(|| (query.clone(), lesson.status, 1)));
+        bench.train(store, &workload.queries, self.kind, |query, status| {
+            unproved.extend((!matches!(status, Status::Proved)).then(|| (query.clone(), status, 1)));
             bar.iter().for_each(|bar| bar.inc(1));
-        }
+        })?;
         let (spent, matches) = (bench.spent, counted(bench.spent, "match"));
         drop((bench, bar));
         let text = match unproved.first() {
