@@ -34,12 +34,17 @@ impl Engine {
         Allowance { bytes: self.machine.settings.memory_limit.saturating_sub(program), program }
     }
 
-    /// From one to `wanted` forks, unless there is no room for one.
-    pub fn workers(&self, allowance: Allowance, wanted: usize) -> Option<Vec<Engine>> {
-        let (count, share) = allowance.split(wanted)?;
-        let mut workers: Vec<Engine> = (0..count).map(|_| self.fork()).collect();
-        workers.iter_mut().for_each(|worker| worker.set_memory_limit(share));
-        Some(workers)
+    /// From one to `wanted` forks that share what this engine leaves, unless there is no room for one.
+    pub fn workers(&self, wanted: usize) -> Option<Vec<Engine>> {
+        let (count, bytes) = self.allowance().split(wanted)?;
+        (0..count).map(|_| self.worker(Allowance { bytes, ..self.allowance() })).collect()
+    }
+
+    /// A fork with all of `allowance` for its limit, if that is enough.
+    pub fn worker(&self, allowance: Allowance) -> Option<Engine> {
+        let mut fork = allowance.split(1).map(|_| self.fork())?;
+        fork.set_memory_limit(allowance.bytes);
+        Some(fork)
     }
 
     pub fn set_memory_limit(&mut self, bytes: usize) {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Fault, Mistake};
+use crate::engine::Allowance;
 
 /// A game or puzzle. A state is a string of bytes, equal exactly when the states are, on every fork.
 pub trait Domain: Send {
@@ -12,7 +13,7 @@ pub trait Domain: Send {
     fn features(&self) -> Features;
 
     /// The states from which exploration begins.
-    fn roots(&mut self, found: Found<'_>) -> Result<(), Fault>;
+    fn roots(&mut self, found: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> Result<(), Fault>;
 
     /// The states that one move leads to.
     fn successors(&mut self, state: &[u8], found: Found<'_>) -> Result<(), Fault>;
@@ -59,6 +60,14 @@ pub trait Domain: Send {
     fn draw(&mut self, _state: &[u8]) -> Result<Option<String>, Fault> {
         Ok(None)
     }
+
+    /// The memory for this domain, its forks and all that is found out about it.
+    fn allowance(&self) -> Allowance {
+        Allowance { bytes: usize::MAX, program: 0 }
+    }
+
+    /// Tells this fork what its share of that is.
+    fn set_memory_limit(&mut self, _bytes: usize) {}
 }
 
 /// A state in its domain's encoding.

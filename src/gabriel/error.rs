@@ -16,8 +16,10 @@ pub enum Error {
     TooManyStates { limit: usize, state: String },
     #[error("more than {limit} states lie within {depth} moves of the paths; lower --depth, or raise --states")]
     TooManyNearby { limit: usize, depth: u8 },
-    #[error("the space does not fit in memory, at {state}")]
-    TooMuchMemory { state: String },
+    #[error("the space does not fit in memory, with {states} states so far; raise --memory-limit")]
+    TooMuchMemory { states: usize },
+    #[error("the proof does not fit in memory; lower --depth, or raise --memory-limit")]
+    ProofTooLarge,
     #[error("the space is too large to list, so exact distances are unknown")]
     NotListed,
     #[error("there is nothing to learn from: no unsolved state with the player to move can be won")]
@@ -35,6 +37,10 @@ impl Error {
     pub fn is_mistake(&self) -> bool {
         matches!(self, Error::Mistake(_) | Error::UnknownState(_) | Error::OnLine { .. })
     }
+
+    pub(super) fn is_out_of_memory(&self) -> bool {
+        matches!(self, Error::InState { fault: Fault::OutOfMemory(_), .. })
+    }
 }
 
 /// Something wrong with a domain.
@@ -48,6 +54,8 @@ pub enum Fault {
     NoStates,
     #[error("{predicate} raised an error: {message}")]
     Raised { predicate: &'static str, message: String },
+    #[error("{0} ran out of memory; look for a recursion that never ends, or raise --memory-limit")]
+    OutOfMemory(&'static str),
     #[error("{predicate} gave the state {term}, which is not ground")]
     NotGround { predicate: &'static str, term: String },
     #[error("{predicate} gave a state that is cyclic or takes more than {limit} bytes")]

@@ -3,13 +3,12 @@
 //! The split into tasks never depends on the number of threads, so neither does the work that is counted.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::search::{Search, Tables};
+use super::search::{Search, Searches};
 use super::targets::Targets;
 use super::{Error, Goal, Graph, Rule, StateId, Watch};
 
@@ -23,13 +22,13 @@ pub(super) struct Judge<'a> {
     pub graph: &'a Graph,
     pub depth: u8,
     pub watch: &'a Watch,
-    idle: Mutex<Vec<Tables>>,
+    searches: Searches,
     work: AtomicU64,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(graph: &'a Graph, depth: u8, watch: &'a Watch) -> Judge<'a> {
-        Judge { graph, depth, watch, idle: Mutex::default(), work: AtomicU64::new(0) }
+        Judge { graph, depth, watch, searches: Searches::default(), work: AtomicU64::new(0) }
     }
 
     /// The effort spent so far, in states visited.
@@ -43,13 +42,11 @@ impl<'a> Judge<'a> {
 
     /// Lends a search to this thread.
     pub fn search<R>(&self, task: impl FnOnce(&mut Search<'a>) -> R) -> R {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = idle().pop();
-        let mut search = Search::new(self.graph, self.depth, spare);
-        let result = task(&mut search);
-        self.charge(search.work);
-        idle().push(search.into_tables());
-        result
+        self.searches.lend(self.graph, self.depth, |search| {
+            let result = task(search);
+            self.charge(search.work);
+            result
+        })
     }
 
     /// Runs `task` on each item, on all cores.

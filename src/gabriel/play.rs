@@ -1,7 +1,9 @@
 //! One game under a strategy, a move at a time. It keeps each state as the domain gave it, and not its canonical form,
 //! so the board never flips in front of the player.
 
-use super::search::Search;
+use std::sync::Arc;
+
+use super::search::{Search, Searches};
 use super::targets::Targets;
 use super::{Ending, Error, Fault, Kind, Mistake, Move, Space, State, StateId, Strategy, Value};
 
@@ -15,6 +17,7 @@ pub struct Game {
     readings: Vec<StateId>,
     repeated: bool,
     moves: usize,
+    searches: Arc<Searches>,
 }
 
 /// The rule that is being played.
@@ -64,7 +67,8 @@ impl Game {
     pub fn new(space: &mut Space, strategy: Strategy, state: Option<State>) -> Result<Game, Error> {
         let state = state.map_or_else(|| usual_start(space), Ok)?;
         let id = space.locate(&state)?;
-        let mut game = Game { strategy, state, id, plan: None, readings: Vec::new(), repeated: false, moves: 0 };
+        let (readings, searches) = Default::default();
+        let mut game = Game { strategy, state, id, plan: None, readings, repeated: false, moves: 0, searches };
         game.read_rules(space)?;
         Ok(game)
     }
@@ -111,10 +115,11 @@ impl Game {
         let moves = space.ask(&self.state, |domain| domain.moves(&self.state))?;
         let ids = moves.iter().map(|step| space.locate(&step.next)).collect::<Result<Vec<_>, _>>()?;
         let (graph, depth) = (space.graph(), self.strategy.depth);
-        let mut search = Search::new(graph, depth, None);
-        search.aim(self.plan.as_ref().map(|plan| plan.targets.clone()).unwrap_or_default());
-        let judge = |(step, id)| {
-            let delay = (0..depth).find(|&moves| self.plan.is_some() && search.forces(id, moves));
+        let delays: Vec<Option<u8>> = self.searches.lend(graph, depth, |search| {
+            search.aim(self.plan.as_ref().map(|plan| plan.targets.clone()).unwrap_or_default());
+            ids.iter().map(|&id| (0..depth).find(|&moves| self.plan.is_some() && search.forces(id, moves))).collect()
+        });
+        let judge = |((step, id), delay): ((Move, StateId), Option<u8>)| {
             let effect = match (&self.plan, delay) {
                 (Some(plan), Some(delay)) if delay < plan.moves_left => Effect::Follows,
                 _ if graph.is_lost(id) && !graph.is_lost(self.id) => Effect::Loses,
@@ -124,7 +129,7 @@ impl Game {
             };
             Choice { step, effect, id, delay }
         };
-        Ok(moves.into_iter().zip(ids).map(judge).collect())
+        Ok(moves.into_iter().zip(ids).zip(delays).map(judge).collect())
     }
 
     /// The strategy's first move, chosen without a look at the distances, or the opponent's most stubborn reply.
@@ -161,20 +166,25 @@ impl Game {
         if space.graph().kind(self.id) != Kind::Player {
             return Ok(());
         }
-        let mut search = Search::new(space.graph(), self.strategy.depth, None);
-        let unfinished = self.plan.take().and_then(|plan| {
-            search.aim(plan.targets.clone());
-            let moves_left = search.fewest_moves(self.id).filter(|_| !search.is_target(self.id))?;
-            Some(Plan { moves_left, ..plan })
-        });
-        self.plan = unfinished.or_else(|| {
-            self.repeated = self.readings.contains(&self.id);
-            self.readings.push(self.id);
-            let rule = search.fire(&self.strategy.rules, self.id)?;
-            let moves_left = search.fewest_moves(self.id)?;
-            Some(Plan { rule, origin: self.id, moves_left, targets: search.targets().clone() })
-        });
+        let (searches, depth) = (self.searches.clone(), self.strategy.depth);
+        self.plan = searches
+            .lend(space.graph(), depth, |search| self.unfinished_plan(search).or_else(|| self.new_plan(search)));
         Ok(())
+    }
+
+    fn unfinished_plan(&mut self, search: &mut Search<'_>) -> Option<Plan> {
+        let plan = self.plan.take()?;
+        search.aim(plan.targets.clone());
+        let moves_left = search.fewest_moves(self.id).filter(|_| !search.is_target(self.id))?;
+        Some(Plan { moves_left, ..plan })
+    }
+
+    fn new_plan(&mut self, search: &mut Search<'_>) -> Option<Plan> {
+        self.repeated = self.readings.contains(&self.id);
+        self.readings.push(self.id);
+        let rule = search.fire(&self.strategy.rules, self.id)?;
+        let moves_left = search.fewest_moves(self.id)?;
+        Some(Plan { rule, origin: self.id, moves_left, targets: search.targets().clone() })
     }
 }
 

@@ -3,6 +3,8 @@
 //! The learners, the verifier and play all ask here, so they cannot disagree. The search is depth-first over the
 //! AND/OR graph, and remembers for each state the bounds that it has found on the moves needed to force a target.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::targets::Targets;
 use super::{Direction, Goal, Graph, Kind, Rule, StateId};
 
@@ -22,8 +24,12 @@ pub(super) struct Search<'a> {
     pub work: u64,
 }
 
-/// A search's memory. It is as large as the graph, so it is made once and passed on.
-pub(super) struct Tables {
+/// The memories of finished searches. Each is as large as the graph, so it is made once and passed on.
+#[derive(Default)]
+pub(super) struct Searches(Mutex<Vec<Tables>>);
+
+#[derive(Default)]
+struct Tables {
     memo: Vec<Entry>,
     /// Entries with another stamp belong to earlier targets.
     stamp: u16,
@@ -63,22 +69,22 @@ pub(super) struct End {
 /// Every realization of the present targets from one state.
 pub(super) struct Realizations<'a>(&'a [Step]);
 
-impl<'a> Search<'a> {
-    /// A search that is aimed at the solved states.
-    pub fn new(graph: &'a Graph, depth: u8, spare: Option<Tables>) -> Search<'a> {
-        let tables = spare.unwrap_or_else(|| {
-            let (memo, places) = (vec![Entry::default(); graph.state_count()], vec![0; graph.state_count()]);
-            Tables { memo, stamp: 0, failures_since: 0, steps: Vec::new(), places }
-        });
+impl Searches {
+    /// Lends this thread a search that is aimed at the solved states.
+    pub fn lend<'a, R>(&self, graph: &'a Graph, depth: u8, task: impl FnOnce(&mut Search<'a>) -> R) -> R {
+        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tables = idle().pop().unwrap_or_default();
+        tables.memo.resize(graph.state_count(), Entry::default());
+        tables.places.resize(graph.state_count(), 0);
         let mut search = Search { graph, depth, targets: Targets::default(), tables, work: 0 };
         search.forget();
-        search
+        let result = task(&mut search);
+        idle().push(search.tables);
+        result
     }
+}
 
-    pub fn into_tables(self) -> Tables {
-        self.tables
-    }
-
+impl Search<'_> {
     pub fn targets(&self) -> &Targets {
         &self.targets
     }

@@ -4,6 +4,7 @@
 //! it reaches neither a cycle nor a state where no rule fires, and its length is its longest path.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashSet;
 
@@ -91,6 +92,8 @@ pub(super) struct Firings(Vec<Arc<Layer>>);
 struct Layer {
     rule: Rule,
     fired: Vec<Firing>,
+    /// About what the firings take, with those of the earlier rules.
+    bytes: usize,
     /// The states that are left for later rules.
     rest: Vec<StateId>,
 }
@@ -119,12 +122,15 @@ impl Firings {
         for (place, rule) in rules.iter().enumerate().skip(shared) {
             phase.map_or(Ok(()), |phase| judge.watch.report(phase, place, rules.len()))?;
             let states = self.0.last().map_or(open, |layer| &layer.rest);
-            let (fired, rest) = judge.cover(&rules[..=place], states, |search, state| Firing {
-                state,
-                moves: search.fewest_moves(state).unwrap_or(0),
-                ends: search.realize(state).ends().collect(),
+            let bytes = AtomicUsize::new(self.0.last().map_or(0, |layer| layer.bytes) + size_of_val(states));
+            let fits = || bytes.load(Ordering::Relaxed) <= judge.graph.spare;
+            let (fired, rest) = judge.cover(&rules[..=place], states, |search, state| {
+                let ends: Vec<End> = if fits() { search.realize(state).ends().collect() } else { Vec::new() };
+                bytes.fetch_add(4 * size_of::<Firing>() + size_of_val(ends.as_slice()), Ordering::Relaxed);
+                Firing { state, moves: search.fewest_moves(state).unwrap_or(0), ends: ends.as_slice().into() }
             })?;
-            self.0.push(Arc::new(Layer { rule: rule.clone(), fired, rest }));
+            fits().then_some(()).ok_or(Error::ProofTooLarge)?;
+            self.0.push(Arc::new(Layer { rule: rule.clone(), fired, bytes: bytes.into_inner(), rest }));
         }
         Ok(())
     }

@@ -73,7 +73,7 @@ impl Experiment<'_> {
         rows: usize,
         work: &(impl Fn(&mut Bench, &Trial, &mut [Total]) -> Result<(), Stop> + Sync),
     ) -> Result<Vec<Vec<Total>>, Stop> {
-        let forks = crew.engine.workers(crew.engine.allowance(), threads).ok_or(Stop::Memory)?;
+        let forks = crew.engine.workers(threads).ok_or(Stop::Memory)?;
         let (next, tick, is_cramped) = (AtomicU64::new(0), crew.tick, forks.len() > 1);
         let worker = |mut engine: Engine| {
             let mut bench = Bench::new(&mut engine);

@@ -49,14 +49,12 @@ const NEARBY_STATES: usize = 200_000;
 /// Learns a strategy in which every argument stands.
 pub fn learn(space: &mut Space, settings: Settings, answers: &Answers) -> Result<Strategy, Error> {
     space.describe()?;
-    let depth = match settings.depth {
-        None if settings.method == Method::Paper || !space.graph().is_listed() => Some(usual_depth(space)?),
-        depth => depth,
-    };
-    let course = Course::new(space, Settings { depth, ..settings }, answers)?;
-    let Some(depth) = depth.filter(|_| settings.method == Method::Paper || !space.graph().is_listed()) else {
-        return proved::learn(space.graph(), space.watch(), &course, answers, depth);
-    };
+    if settings.method == Method::Proved && space.graph().is_listed() {
+        let course = Course::new(space, settings, answers)?;
+        return proved::learn(space.graph(), space.watch(), &course, answers, settings.depth);
+    }
+    let depth = settings.depth.map_or_else(|| usual_depth(space), Ok)?;
+    let course = Course::new(space, Settings { depth: Some(depth), ..settings }, answers)?;
     let judge = Judge::new(space.graph(), depth, space.watch());
     let lesson = Lesson::new(&judge, &course, answers);
     if settings.method == Method::Paper {

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use super::space::MOVE_LIMIT;
 use super::{Domain, Fault, Features, Found, Mistake, Move, Reading, State, Status};
-use crate::engine::{Engine, Mode};
+use crate::engine::{Allowance, Engine, Mode};
 use crate::syntax::{Dialect, Reader, Syntax, WriteOptions};
 use crate::term::{Atom, Cell, Number, Terms, View};
 use runner::{Predicate, Runner};
@@ -23,6 +23,7 @@ const SHOWN_DEPTH: usize = 100;
 pub struct PrologDomain {
     runner: Runner,
     predicates: Predicates,
+    allowance: Allowance,
     /// The latest successor, and its canonical form.
     buffers: [Vec<u8>; 2],
 }
@@ -45,7 +46,8 @@ struct Predicates {
 impl PrologDomain {
     /// The domain that the engine's program defines at this moment.
     pub fn new(engine: &Engine) -> Result<PrologDomain, Fault> {
-        let mut engine = engine.fork();
+        let allowance = engine.allowance();
+        let mut engine = engine.worker(allowance).ok_or(Fault::OutOfMemory("copying the program"))?;
         engine.set_mode(Mode::Prolog);
         let runner = Runner::new(engine);
         let required = |indicator| runner.find(indicator).ok_or(Fault::MissingPredicate(indicator));
@@ -67,23 +69,15 @@ impl PrologDomain {
             .or(predicates.start)
             .or(predicates.solution_path)
             .ok_or(Fault::MissingPredicate("state/1 or start/1"))?;
-        Ok(PrologDomain { runner, predicates, buffers: Default::default() })
+        Ok(PrologDomain { runner, predicates, allowance, buffers: Default::default() })
     }
 
-    /// Passes on the last argument of each answer, which is a state, with its canonical form.
-    fn each_state<const N: usize>(
-        &mut self,
-        predicate: Predicate,
-        given: Option<&[u8]>,
-        found: Found<'_>,
-    ) -> Result<(), Fault> {
-        let ([next, folded], canonical) = (&mut self.buffers, self.predicates.canonical);
-        self.runner.each(predicate, given.map(|state| (0, state)), |runner, arguments: [Cell; N]| {
-            runner.encode(predicate, arguments[N - 1], next)?;
-            let Some(canonical) = canonical else { return Ok(found(next, next)) };
-            fold(runner, canonical, arguments[N - 1], folded)?;
-            Ok(found(next, folded))
-        })
+    /// Whether its states or moves may depend on a global variable or a flag.
+    pub fn is_fickle(&mut self) -> bool {
+        let Predicates { moves, solved, attribute, state, start, solution_path, .. } = self.predicates;
+        let Predicates { opponent_to_move, failed, canonical, heuristic, .. } = self.predicates;
+        let optional = [state, start, solution_path, opponent_to_move, failed, canonical, heuristic];
+        optional.into_iter().flatten().chain([moves, solved, attribute]).any(|it| self.runner.is_fickle(it))
     }
 
     /// What `read` makes of the first answer, with the state as the first argument.
@@ -109,7 +103,7 @@ impl PrologDomain {
 /// Encodes the canonical form of a term.
 fn fold(runner: &mut Runner, canonical: Predicate, term: Cell, out: &mut Vec<u8>) -> Result<(), Fault> {
     let folded = runner.machine().heap.variable();
-    let goal = runner.machine().heap.compound(canonical.name, &[term, folded]);
+    let goal = runner.machine().heap.compound(canonical.functor.name(), &[term, folded]);
     let mut answered = false;
     runner.solve(canonical, goal, |runner| {
         answered = true;
@@ -120,7 +114,7 @@ fn fold(runner: &mut Runner, canonical: Predicate, term: Cell, out: &mut Vec<u8>
 
 impl Domain for PrologDomain {
     fn fork(&self) -> Box<dyn Domain> {
-        Box::new(PrologDomain { runner: self.runner.fork(), predicates: self.predicates, buffers: Default::default() })
+        Box::new(PrologDomain { runner: self.runner.fork(), buffers: Default::default(), ..*self })
     }
 
     fn features(&self) -> Features {
@@ -132,13 +126,28 @@ impl Domain for PrologDomain {
         }
     }
 
-    fn roots(&mut self, found: Found<'_>) -> Result<(), Fault> {
-        let sources = [self.predicates.start, self.predicates.state];
-        sources.into_iter().flatten().try_for_each(|predicate| self.each_state::<1>(predicate, None, found))
+    fn roots(&mut self, found: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> Result<(), Fault> {
+        let (mut flow, [state, _]) = (ControlFlow::Continue(()), &mut self.buffers);
+        for predicate in [self.predicates.start, self.predicates.state].into_iter().flatten() {
+            if flow.is_continue() {
+                self.runner.each(predicate, None, |runner, [root]| {
+                    runner.encode(predicate, root, state)?;
+                    flow = found(state);
+                    Ok(flow)
+                })?;
+            }
+        }
+        Ok(())
     }
 
     fn successors(&mut self, state: &[u8], found: Found<'_>) -> Result<(), Fault> {
-        self.each_state::<3>(self.predicates.moves, Some(state), found)
+        let ([next, folded], Predicates { moves, canonical, .. }) = (&mut self.buffers, self.predicates);
+        self.runner.each(moves, Some((0, state)), |runner, [_, _, successor]| {
+            runner.encode(moves, successor, next)?;
+            let Some(canonical) = canonical else { return Ok(found(next, next)) };
+            fold(runner, canonical, successor, folded)?;
+            Ok(found(next, folded))
+        })
     }
 
     fn moves(&mut self, state: &[u8]) -> Result<Vec<Move>, Fault> {
@@ -246,7 +255,7 @@ impl Domain for PrologDomain {
         let height = self.runner.machine().heap.len();
         let term = self.runner.decode(state);
         let machine = self.runner.machine();
-        let (text, show) = (machine.heap.variable(), machine.heap.compound(predicate.name, &[term]));
+        let (text, show) = (machine.heap.variable(), machine.heap.compound(predicate.functor.name(), &[term]));
         let sink = machine.heap.compound(Atom::ATOM, &[text]);
         let goal = machine.heap.compound(machine.atoms.intern("with_output_to"), &[sink, show]);
         let mut drawing = None;
@@ -257,5 +266,13 @@ impl Domain for PrologDomain {
         });
         self.runner.machine().heap.truncate(height);
         outcome.map(|()| drawing)
+    }
+
+    fn allowance(&self) -> Allowance {
+        self.allowance
+    }
+
+    fn set_memory_limit(&mut self, bytes: usize) {
+        self.runner.engine.set_memory_limit(bytes);
     }
 }

@@ -10,10 +10,13 @@ use crate::load::{explain, explain_error};
 use crate::machine::Machine;
 use crate::machine::database::Definition;
 use crate::syntax::{Dialect, WriteOptions, write_term};
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Cell, Functor, Heap};
 
 /// A culprit in a message is cut off at this depth.
 const CULPRIT_DEPTH: usize = 30;
+
+/// These read what a query may have set, outside the database.
+const READERS: &[&str] = &["nb_getval", "b_getval", "nb_current", "flag", "get_flag", "current_prolog_flag"];
 
 pub(super) struct Runner {
     pub engine: Engine,
@@ -23,7 +26,7 @@ pub(super) struct Runner {
 /// A predicate that the program defines.
 #[derive(Clone, Copy)]
 pub(super) struct Predicate {
-    pub name: Atom,
+    pub functor: Functor,
     indicator: &'static str,
 }
 
@@ -58,11 +61,20 @@ impl Runner {
     /// The program's own predicate of this `name/arity`.
     pub fn find(&self, indicator: &'static str) -> Option<Predicate> {
         let (machine, (name, arity)) = (self.engine.machine(), indicator.split_once('/')?);
-        let name = machine.atoms.find(name)?;
-        let found = &machine.database[machine.database.visible(Atom::USER, Functor::new(name, arity.parse().ok()?))?];
+        let functor = Functor::new(machine.atoms.find(name)?, arity.parse().ok()?);
+        let found = &machine.database[machine.database.visible(Atom::USER, functor)?];
         (matches!(found.definition, Definition::Static | Definition::Dynamic)
             && !machine.database.is_library(found.module))
-        .then_some(Predicate { name, indicator })
+        .then_some(Predicate { functor, indicator })
+    }
+
+    /// Whether a predicate's answers can change while the program's clauses do not.
+    pub fn is_fickle(&mut self, predicate: Predicate) -> bool {
+        let mut heap = Heap::default();
+        let goal = heap.skeleton(predicate.functor);
+        let reached = self.machine().reach_of_goal(&heap, goal, Atom::USER);
+        let Machine { atoms, database, .. } = self.engine.machine();
+        reached.into_iter().any(|id| READERS.contains(&atoms.name(database[id].functor.name())))
     }
 
     /// Calls a predicate with a state at the given place and variables elsewhere, and shows each answer's arguments.
@@ -77,7 +89,7 @@ impl Runner {
             Some((wanted, state)) if wanted == place => self.decode(state),
             _ => self.machine().heap.variable(),
         });
-        let goal = self.machine().heap.compound(predicate.name, &arguments);
+        let goal = self.machine().heap.compound(predicate.functor.name(), &arguments);
         let outcome = self.solve(predicate, goal, |runner| answer(runner, arguments));
         self.machine().heap.truncate(height);
         outcome
@@ -100,6 +112,9 @@ impl Runner {
                     other => break other.map(drop),
                 },
                 Ok(false) => break Ok(()),
+                Err(Exception::Ball(ball)) if self.engine.is_out_of_memory(&ball) => {
+                    break Err(Fault::OutOfMemory(predicate.indicator));
+                }
                 Err(Exception::Ball(ball)) => break Err(raised(explain(self.machine(), &ball).message)),
                 Err(Exception::Stop(Stop::Halt(_))) => break Err(raised("a domain may not call halt".to_owned())),
                 Err(Exception::Stop(_)) => break Err(Fault::Interrupted),

@@ -97,6 +97,13 @@ impl Attributes {
         self.columns.entry(name.to_owned()).or_insert(column);
     }
 
+    /// What the values of this many states take.
+    pub(super) fn bytes(&self, states: usize) -> usize {
+        let width = |column: &Column| if matches!(column.cells, Cells::Narrow(_)) { 1 } else { size_of::<Value>() };
+        let distinct = |column: &Column| column.seen.len() + 4 * column.atoms.as_ref().map_or(0, IndexSet::len);
+        self.columns.values().map(|column| states * width(column) + 32 * distinct(column)).sum()
+    }
+
     pub(super) fn make_room(&mut self, states: usize) {
         for column in self.columns.values_mut() {
             match &mut column.cells {

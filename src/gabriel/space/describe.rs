@@ -5,8 +5,11 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::crew::BATCH;
-use super::{Attributes, Kind, Space, StateId};
+use super::{Attributes, Graph, Kind, Space, StateId};
 use crate::gabriel::{Domain, Error, Fault, Phase, Reading};
+
+/// The most values that wait to be put in their columns.
+const MOST_ENTRIES: usize = 1 << 20;
 
 /// The attributes of some states, a row each, as one worker read them.
 #[derive(Default)]
@@ -47,10 +50,13 @@ impl Space {
         if self.first_described.is_none() {
             self.declare(first)?;
         }
+        self.weigh_attributes()?;
         self.graph.attributes.make_room(self.graph.state_count());
-        for (index, batch) in states.chunks(BATCH).enumerate() {
-            self.watch.report(Phase::Attributes, index * BATCH, states.len())?;
+        let size = BATCH.min(MOST_ENTRIES / self.graph.attributes.ids().len());
+        for (index, batch) in states.chunks(size).enumerate() {
+            self.watch.report(Phase::Attributes, index * size, states.len())?;
             self.read(batch, first)?;
+            self.weigh_attributes()?;
         }
         self.graph.attributes.seal();
         self.check_alias_attributes()
@@ -108,25 +114,37 @@ impl Space {
         Ok(())
     }
 
+    /// Stops if the attributes do not fit.
+    fn weigh_attributes(&mut self) -> Result<(), Error> {
+        self.attribute_bytes = self.graph.attributes.bytes(self.graph.state_count());
+        self.check_size()
+    }
+
     fn check_alias_attributes(&mut self) -> Result<(), Error> {
-        let first = self.aliases.attributes_checked;
-        self.aliases.attributes_checked = self.check_aliases(first, |domain, graph, alias, id| {
-            if graph.kind(id) != Kind::Player {
-                return Ok(None);
-            }
-            let (attributes, mut rows) = (&graph.attributes, Rows::default());
-            match rows.add(domain, alias, attributes) {
-                Err(Misfit::Fault(fault)) => return Err(fault),
-                Err(Misfit::Extra(name)) => return Ok(Some(format!("having the attribute {name}"))),
-                Ok(()) => {}
-            }
-            Ok(attributes.ids().zip(rows.readings()).find_map(|(attribute, own)| {
-                let other = attributes.reading(attribute, attributes.value(attribute, id));
-                (own != other).then(|| format!("the attribute {} ({own} and {other})", attributes.name(attribute)))
-            }))
-        })?;
+        self.aliases.attributes_checked = self.check_aliases(self.aliases.attributes_checked, compare_attributes)?;
         Ok(())
     }
+}
+
+fn compare_attributes(
+    domain: &mut dyn Domain,
+    graph: &Graph,
+    alias: &[u8],
+    id: StateId,
+) -> Result<Option<String>, Fault> {
+    if graph.kind(id) != Kind::Player {
+        return Ok(None);
+    }
+    let (attributes, mut rows) = (&graph.attributes, Rows::default());
+    match rows.add(domain, alias, attributes) {
+        Err(Misfit::Fault(fault)) => return Err(fault),
+        Err(Misfit::Extra(name)) => return Ok(Some(format!("having the attribute {name}"))),
+        Ok(()) => {}
+    }
+    Ok(attributes.ids().zip(rows.readings()).find_map(|(attribute, own)| {
+        let other = attributes.reading(attribute, attributes.value(attribute, id));
+        (own != other).then(|| format!("the attribute {} ({own} and {other})", attributes.name(attribute)))
+    }))
 }
 
 impl Rows {

@@ -4,33 +4,17 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 
-use super::crew::BATCH;
+use super::crew::{BATCH, CHUNK};
+use super::expansion::{Expansion, MOVE_LIMIT};
 use super::store::Packed;
-use super::{Aliases, Graph, Kind, Space, StateId, distances};
-use crate::gabriel::{Domain, Error, Fault, Phase, Status};
-
-/// The most moves from one state.
-pub(in crate::gabriel) const MOVE_LIMIT: usize = 100_000;
+use super::{Kind, Space, StateId, distances};
+use crate::gabriel::{Error, Fault, Phase};
 
 /// The most moves that the opponent may make in a row. A search recurses through them.
 const TURN_LIMIT: usize = 32;
 
-/// The memory that states and edges may take, for each state of the limit and in any case.
-const BYTES_A_STATE: usize = 256;
-const LEAST_BYTES: usize = 1 << 30;
-
-/// What a worker found out about some states.
-#[derive(Default)]
-struct Expansion {
-    /// Each state's status and number of moves.
-    states: Vec<(Status, usize)>,
-    /// Their successors: `None` stands for the next of `fresh`.
-    successors: Vec<Option<StateId>>,
-    fresh: Packed,
-    aliases: Packed,
-    /// For each alias, its place in `successors`.
-    alias_places: Vec<usize>,
-}
+/// This keeps the places of edges within 32 bits.
+const EDGE_LIMIT: usize = 3 << 30;
 
 impl Space {
     /// Explores everything that the roots lead to.
@@ -48,7 +32,7 @@ impl Space {
             done = end;
         }
         self.mark_endless(self.graph.ids().collect())?;
-        self.check_alias_statuses()?;
+        self.check_alias_moves()?;
         self.graph.distances = distances::distances(&self.graph, &self.watch)?;
         distances::order_moves(&mut self.graph);
         Ok(())
@@ -76,95 +60,91 @@ impl Space {
             level = next;
         }
         self.mark_endless(seen.iter().copied().collect())?;
-        self.check_alias_statuses()?;
+        self.check_alias_moves()?;
         Ok(seen.len())
     }
 
+    /// One fork lists them, and stops now and then for all the others to find their canonical forms.
     fn add_roots(&mut self) -> Result<(), Error> {
-        let (graph, aliases, watch, limit) = (&mut self.graph, &mut self.aliases, &self.watch, self.limit);
-        let mut answers = 0;
         // Roots may repeat, as symmetric ones do, but an endless supply of the same ones must end too.
-        let most_answers = limit.saturating_mul(16).max(MOVE_LIMIT);
-        self.crew.leader().roots(&mut |state, canonical| {
-            let id = graph.intern(canonical);
-            if state != canonical {
-                aliases.add(state, id);
-            }
+        let most_answers = self.limit.saturating_mul(16).max(MOVE_LIMIT);
+        let (mut batch, mut answers, mut outcome) = (Packed::default(), 0, Ok(()));
+        self.domain().fork().roots(&mut |state| {
+            batch.push(state);
             answers += 1;
-            let stopped = answers % BATCH == 0 && watch.report(Phase::Exploring, 0, graph.state_count()).is_err();
-            if stopped || answers > most_answers || graph.state_count() > limit || is_full(graph, aliases, limit) {
-                return ControlFlow::Break(());
+            if answers > most_answers {
+                outcome = Err(Fault::TooManyAnswers { predicate: "state/1", limit: most_answers }.into());
+            } else if batch.len() == BATCH {
+                outcome = self.add_states(&std::mem::take(&mut batch));
             }
-            ControlFlow::Continue(())
+            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
-        self.watch.check()?;
-        if answers > most_answers {
-            return Err(Fault::TooManyAnswers { predicate: "state/1", limit: most_answers }.into());
-        }
-        if self.graph.state_count() == 0 {
-            return Err(Fault::NoStates.into());
-        }
-        self.check_size()
+        outcome.and_then(|()| self.add_states(&batch))?;
+        if self.graph.state_count() == 0 { Err(Fault::NoStates.into()) } else { Ok(()) }
+    }
+
+    fn add_states(&mut self, states: &Packed) -> Result<(), Error> {
+        self.watch.report(Phase::Exploring, 0, self.graph.state_count())?;
+        let (graph, aliases) = (&self.graph, &self.aliases);
+        let found = self.crew.run(&states.iter().collect::<Vec<_>>(), &self.watch, |domain, states| {
+            let mut found = Expansion::default();
+            for state in states {
+                let canonical = domain.canonical(state).map_err(|fault| fault.at(domain, state))?;
+                found.meet(state, &canonical, graph, aliases);
+            }
+            Ok(found)
+        })?;
+        self.merge(found)
     }
 
     /// Finds the status and successors of those of `states` that are still unexplored.
     pub(super) fn expand(&mut self, states: &[StateId]) -> Result<(), Error> {
-        let states: Vec<_> = states.iter().copied().filter(|&id| self.graph.kind(id) == Kind::Unexplored).collect();
-        let mut rest = states.as_slice();
-        while !rest.is_empty() {
-            // The batch is cut to the moves seen so far, so that a bushy domain meets its limit before memory ends.
-            let size = (BATCH * 64 / self.widest.max(64)).min(self.graph.edge_count() + 1).max(1);
-            let (batch, later) = rest.split_at(size.min(rest.len()));
+        if states.len() <= CHUNK {
+            return states.iter().try_for_each(|&id| self.expand_one(id));
+        }
+        let mut states = states.to_vec();
+        loop {
+            states.retain(|&id| self.graph.kind(id) == Kind::Unexplored);
+            if states.is_empty() {
+                return Ok(());
+            }
             let (graph, aliases) = (&self.graph, &self.aliases);
-            let found = self.crew.run(batch, &self.watch, |domain, ids| Expansion::new(domain, ids, graph, aliases))?;
-            let mut ids = batch.iter().copied();
-            for expansion in found {
-                self.merge(&mut ids, &expansion);
-                self.check_size()?;
-            }
-            rest = later;
+            let found = self.crew.run(&states, &self.watch, |domain, ids| {
+                let mut found = Expansion::default();
+                found.expand(domain, ids, graph, aliases).map(|()| found)
+            })?;
+            self.merge(found)?;
         }
+    }
+
+    /// A long, thin space comes through here a state at a time, so this allocates nothing.
+    fn expand_one(&mut self, id: StateId) -> Result<(), Error> {
+        let Space { graph, aliases, crew, latest, .. } = self;
+        if graph.kind(id) == Kind::Unexplored {
+            crew.with_room(|crew| latest.expand(crew.leader(), &[id], graph, aliases))?;
+            latest.merge_into(graph, aliases);
+        }
+        self.check_size()
+    }
+
+    fn merge(&mut self, found: Vec<Expansion>) -> Result<(), Error> {
+        found.into_iter().try_for_each(|mut expansion| {
+            expansion.merge_into(&mut self.graph, &mut self.aliases);
+            self.check_size()
+        })
+    }
+
+    pub(super) fn check_size(&mut self) -> Result<(), Error> {
+        let (states, bytes) =
+            (self.graph.state_count(), self.graph.bytes() + self.aliases.bytes() + self.attribute_bytes);
+        if states > self.limit {
+            return Err(Error::TooManyStates { limit: self.limit, state: self.write(StateId::from_index(self.limit)) });
+        }
+        if !self.crew.leave(bytes) || self.graph.edge_count() > EDGE_LIMIT {
+            return Err(Error::TooMuchMemory { states });
+        }
+        self.graph.spare = self.crew.spare();
         Ok(())
-    }
-
-    fn merge(&mut self, ids: &mut impl Iterator<Item = StateId>, found: &Expansion) {
-        let graph = &mut self.graph;
-        let mut fresh = 0;
-        let intern = |known: &Option<StateId>| {
-            known.unwrap_or_else(|| {
-                fresh += 1;
-                graph.intern(found.fresh.get(fresh - 1))
-            })
-        };
-        let mut successors: Vec<StateId> = found.successors.iter().map(intern).collect();
-        for (alias, &place) in found.alias_places.iter().enumerate() {
-            self.aliases.add(found.aliases.get(alias), successors[place]);
-        }
-        let mut rest = successors.as_mut_slice();
-        for (&(status, moves), id) in found.states.iter().zip(ids) {
-            let (own, others) = rest.split_at_mut(moves);
-            rest = others;
-            let (kind, start) = (kind(status, moves > 0), graph.edges.len() as u32);
-            if matches!(kind, Kind::Player | Kind::Opponent) {
-                own.sort_unstable();
-                graph.edges.extend(own.chunk_by(PartialEq::eq).map(|equal| equal[0]));
-            }
-            self.widest = self.widest.max(moves);
-            graph.kinds[id.index()] = kind;
-            graph.opponent_to_move[id.index()] = status.opponent_to_move;
-            graph.spans[id.index()] = (start, graph.edges.len() as u32);
-        }
-    }
-
-    fn check_size(&mut self) -> Result<(), Error> {
-        let count = self.graph.state_count();
-        if count > self.limit {
-            Err(Error::TooManyStates { limit: self.limit, state: self.write(StateId::from_index(self.limit)) })
-        } else if is_full(&self.graph, &self.aliases, self.limit) {
-            Err(Error::TooMuchMemory { state: self.write(StateId::from_index(count - 1)) })
-        } else {
-            Ok(())
-        }
     }
 
     /// Finds where the opponent can keep the move for ever, by peeling off the turns that must end.
@@ -183,108 +163,5 @@ impl Space {
             states = longer;
         }
         states.first().map_or(Ok(()), |&id| Err(self.fault(id, Fault::LongTurn(TURN_LIMIT))))
-    }
-
-    fn check_alias_statuses(&mut self) -> Result<(), Error> {
-        self.aliases.status_checked = self.check_aliases(self.aliases.status_checked, |domain, graph, alias, id| {
-            let status = domain.status(alias)?;
-            let mut can_move = false;
-            domain.successors(alias, &mut |_, _| {
-                can_move = true;
-                ControlFlow::Break(())
-            })?;
-            let about = match (kind(status, can_move), graph.kind(id)) {
-                _ if status.opponent_to_move != graph.opponent_to_move[id.index()] => "opponent_to_move/1",
-                (Kind::Opponent, Kind::Endless) => return Ok(None),
-                (own, canonical) if own == canonical => return Ok(None),
-                (Kind::Solved, _) | (_, Kind::Solved) => "solved/1",
-                _ => "failed/1, or on having a move",
-            };
-            Ok(Some(about.to_owned()))
-        })?;
-        Ok(())
-    }
-
-    /// Compares each alias from `first` on with its canonical state, and returns where the next check should begin.
-    /// `compare` names what the two disagree on.
-    pub(super) fn check_aliases(
-        &mut self,
-        first: usize,
-        compare: impl Fn(&mut dyn Domain, &Graph, &[u8], StateId) -> Result<Option<String>, Fault> + Sync,
-    ) -> Result<usize, Error> {
-        let (graph, aliases) = (&self.graph, &self.aliases);
-        let (ready, waiting): (Vec<usize>, Vec<usize>) = (first..aliases.canonical.len())
-            .partition(|&alias| graph.kind(aliases.canonical[alias]) != Kind::Unexplored);
-        for (index, batch) in ready.chunks(BATCH).enumerate() {
-            self.watch.report(Phase::Symmetry, index * BATCH, ready.len())?;
-            self.crew.run(batch, &self.watch, |domain, chunk| {
-                chunk.iter().try_for_each(|&alias| {
-                    let (state, id) = (aliases.store.states.get(alias), aliases.canonical[alias]);
-                    let fault = match compare(domain, graph, state, id) {
-                        Ok(None) => return Ok(()),
-                        Ok(Some(about)) => Fault::Asymmetric { canonical: domain.write(graph.state(id)), about },
-                        Err(fault) => fault,
-                    };
-                    Err(fault.at(domain, state))
-                })
-            })?;
-        }
-        Ok(waiting.first().copied().unwrap_or(aliases.canonical.len()))
-    }
-}
-
-fn is_full(graph: &Graph, aliases: &Aliases, limit: usize) -> bool {
-    let bytes = graph.store.states.bytes() + aliases.store.states.bytes() + size_of_val(graph.edges.as_slice());
-    // The ceiling keeps state numbers and edge offsets within 32 bits.
-    bytes > limit.saturating_mul(BYTES_A_STATE).clamp(LEAST_BYTES, 12 * LEAST_BYTES)
-}
-
-fn kind(status: Status, can_move: bool) -> Kind {
-    match status {
-        Status { solved: true, .. } => Kind::Solved,
-        Status { failed, .. } if failed || !can_move => Kind::Failed,
-        Status { opponent_to_move: true, .. } => Kind::Opponent,
-        _ => Kind::Player,
-    }
-}
-
-impl Aliases {
-    fn add(&mut self, state: &[u8], canonical: StateId) {
-        if self.store.intern(state).index() == self.canonical.len() {
-            self.canonical.push(canonical);
-        }
-    }
-}
-
-impl Expansion {
-    fn new(domain: &mut dyn Domain, ids: &[StateId], graph: &Graph, aliases: &Aliases) -> Result<Expansion, Error> {
-        let mut found = Expansion::default();
-        for &id in ids {
-            found.add(domain, graph.state(id), graph, aliases).map_err(|fault| fault.at(domain, graph.state(id)))?;
-        }
-        Ok(found)
-    }
-
-    fn add(&mut self, domain: &mut dyn Domain, state: &[u8], graph: &Graph, aliases: &Aliases) -> Result<(), Fault> {
-        let status = domain.status(state)?;
-        let mut moves = 0;
-        domain.successors(state, &mut |next, canonical| {
-            if next != canonical && aliases.store.find(next).is_none() {
-                self.aliases.push(next);
-                self.alias_places.push(self.successors.len());
-            }
-            let known = graph.find(canonical);
-            if known.is_none() {
-                self.fresh.push(canonical);
-            }
-            self.successors.push(known);
-            moves += 1;
-            if moves > MOVE_LIMIT { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        if moves > MOVE_LIMIT {
-            return Err(Fault::TooManyAnswers { predicate: "move/3", limit: MOVE_LIMIT });
-        }
-        self.states.push((status, moves));
-        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::attributes::Attributes;
 use super::store::{StateId, Store};
+use crate::gabriel::Status;
 
 /// Canonical states, the moves between them, and what is known of each.
 #[derive(Debug, Default)]
@@ -18,6 +19,8 @@ pub struct Graph {
     /// Empty unless the whole space is listed.
     pub(super) distances: Vec<u32>,
     pub(super) paths: Vec<Vec<StateId>>,
+    /// The bytes that are left for a proof.
+    pub(in crate::gabriel) spare: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +33,17 @@ pub enum Kind {
     Failed,
     /// The opponent can keep the move for ever, which is as good as a failure.
     Endless,
+}
+
+impl Kind {
+    pub(super) fn of(status: Status, can_move: bool) -> Kind {
+        match status {
+            Status { solved: true, .. } => Kind::Solved,
+            Status { failed, .. } if failed || !can_move => Kind::Failed,
+            Status { opponent_to_move: true, .. } => Kind::Opponent,
+            _ => Kind::Player,
+        }
+    }
 }
 
 pub(super) const UNWINNABLE: u32 = u32::MAX;
@@ -104,6 +118,12 @@ impl Graph {
 
     pub(in crate::gabriel) fn estimates(&self) -> &[f32] {
         &self.estimates
+    }
+
+    /// With room for its distances, and for the edges turned round while those are found.
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        self.store.bytes() + 32 * self.state_count() + 2 * size_of_val(self.edges.as_slice())
     }
 
     pub(super) fn intern(&mut self, state: &[u8]) -> StateId {

@@ -1,19 +1,21 @@
 //! From a domain to its state graph: all of it where that fits, and otherwise the part that a search can reach.
 //!
 //! The domain is asked about each state once. Attributes are read only when something needs them, so a tablebase does
-//! not pay for them. States are numbered in breadth-first order, whatever the number of threads.
+//! not pay for them. States get the same numbers whatever the number of threads.
 
 mod attributes;
 mod crew;
 mod describe;
 mod distances;
+mod expansion;
 mod explore;
 mod graph;
 mod store;
+mod symmetry;
 
 pub use attributes::{AttributeId, Attributes, Value};
 pub use distances::Histogram;
-pub(super) use explore::MOVE_LIMIT;
+pub(super) use expansion::MOVE_LIMIT;
 pub use graph::{Graph, Kind};
 pub use store::StateId;
 
@@ -21,7 +23,8 @@ use fixedbitset::FixedBitSet;
 
 use super::{Domain, Error, Fault, Features, State, Watch};
 use crew::Crew;
-use store::Store;
+use expansion::Expansion;
+use symmetry::Aliases;
 
 /// The most states that are explored, unless the caller says otherwise.
 pub const STATE_LIMIT: usize = 4_000_000;
@@ -36,22 +39,14 @@ pub struct Space {
     features: Features,
     watch: Watch,
     limit: usize,
-    /// The most moves seen from one state.
-    widest: usize,
+    /// Kept for its buffers.
+    latest: Expansion,
     aliases: Aliases,
     /// The states whose attributes are in the graph.
     described: FixedBitSet,
+    attribute_bytes: usize,
     /// The state that settled which attributes there are.
     first_described: Option<StateId>,
-}
-
-/// The states that were met in a form other than their canonical one, kept to check that the symmetry is one.
-#[derive(Default)]
-struct Aliases {
-    store: Store,
-    canonical: Vec<StateId>,
-    status_checked: usize,
-    attributes_checked: usize,
 }
 
 impl Space {
@@ -68,9 +63,10 @@ impl Space {
             features,
             watch,
             limit: limit.unwrap_or(usual),
-            widest: 0,
+            latest: Expansion::default(),
             aliases: Aliases::default(),
             described: FixedBitSet::new(),
+            attribute_bytes: 0,
             first_described: None,
         };
         match space.add_paths(&paths).and_then(|()| space.list()) {

@@ -40,6 +40,15 @@ impl Packed {
         &self.bytes[start..self.ends[index]]
     }
 
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.ends.clear();
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -52,22 +61,40 @@ impl Packed {
 #[derive(Debug, Default)]
 pub(super) struct Store {
     pub states: Packed,
-    lookup: HashTable<StateId>,
+    /// Each number beside part of its state's hash, which spares most visits to the states themselves.
+    lookup: HashTable<(StateId, u32)>,
 }
 
 impl Store {
     #[inline]
     pub fn find(&self, state: &[u8]) -> Option<StateId> {
-        self.lookup.find(FxBuildHasher.hash_one(state), |id| self.states.get(id.index()) == state).copied()
+        let key = key_of(state);
+        self.lookup.find(spread(key), |&(id, own)| own == key && self.states.get(id.index()) == state).map(|it| it.0)
     }
 
+    #[inline]
     pub fn intern(&mut self, state: &[u8]) -> StateId {
-        self.find(state).unwrap_or_else(|| {
-            let id = StateId::from_index(self.states.len());
+        let key = key_of(state);
+        let is_same = |&(id, own): &(StateId, u32)| own == key && self.states.get(id.index()) == state;
+        let entry = self.lookup.entry(spread(key), is_same, |it| spread(it.1)).or_insert_with(|| {
             self.states.push(state);
-            let hash = |id: &StateId| FxBuildHasher.hash_one(self.states.get(id.index()));
-            self.lookup.insert_unique(hash(&id), id, hash);
-            id
-        })
+            (StateId::from_index(self.states.len() - 1), key)
+        });
+        entry.get().0
     }
+
+    pub fn bytes(&self) -> usize {
+        self.states.bytes() + self.lookup.allocation_size()
+    }
+}
+
+#[inline]
+fn key_of(state: &[u8]) -> u32 {
+    FxBuildHasher.hash_one(state) as u32
+}
+
+/// The table uses both the lowest bits of a hash and the highest.
+#[inline]
+fn spread(key: u32) -> u64 {
+    u64::from(key).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

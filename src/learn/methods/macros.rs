@@ -27,7 +27,8 @@ impl Learner for Macros<'_> {
             let pinned = predicates.iter().filter(|it| it.pin.is_some()).map(|it| it.functor).collect();
             (Operational::new(&predicates, self.settings.operational.as_deref()), pinned)
         });
-        let mut own = Bench::new(learned.program.get_or_insert_with(|| bench.engine.fork()));
+        let fork = learned.program.take().or_else(|| bench.engine.worker(bench.engine.allowance()));
+        let mut own = Bench::new(learned.program.insert(fork.ok_or(Stop::Memory)?));
         own.is_cramped = bench.is_cramped;
         own.engine.set_store(&learned.store);
         for example in examples {

@@ -92,13 +92,8 @@ impl Command for Gabriel {
         }
         let limit = self.states.map(|limit| limit as usize);
         match action {
-            Action::Learn(options) => {
-                Workshop::open(session, limit, |shop| shop.learn(&options).map(|(_, reply)| reply))
-            }
-            Action::Verify => Workshop::open(session, limit, |shop| {
-                let notebook = shop.notebook()?.ok_or_else(no_strategy)?;
-                shop.verify(&notebook.strategy)
-            }),
+            Action::Learn(options) => Workshop::open(session, limit, |shop| Ok(shop.learn(&options)?.1)),
+            Action::Verify => Workshop::open(session, limit, |shop| shop.verify()),
             Action::Distances => Workshop::open(session, limit, |shop| shop.distances()),
             Action::Play { user, query } => Workshop::open(session, limit, |shop| shop.play(query.as_deref(), user)),
             Action::Refine => Workshop::open(session, limit, |shop| shop.refine()),

@@ -3,7 +3,7 @@
 use colored::Colorize;
 use serde_json::{Value, json};
 
-use super::Workshop;
+use super::{Workshop, no_strategy};
 use crate::gabriel::notation::write_rule;
 use crate::gabriel::{self, Assessment, Ending, Histogram, Method, Notebook, Strategy, Trial, Usage, Verdict, assess};
 use crate::repl::{Failure, Outcome, Reply, counted};
@@ -15,9 +15,10 @@ const SHOWN_LEGS: usize = 4;
 const BAR_WIDTH: usize = 40;
 
 impl Workshop<'_> {
-    pub(super) fn verify(&mut self, strategy: &Strategy) -> Outcome {
-        let assessment = self.assess(strategy)?;
-        self.report(strategy, &assessment)
+    pub(super) fn verify(&mut self) -> Outcome {
+        let strategy = self.notebook()?.ok_or_else(no_strategy)?.strategy;
+        let assessment = self.assess(&strategy)?;
+        self.report(&strategy, &assessment)
     }
 
     /// A verification, with what it says about the learning.

@@ -41,16 +41,18 @@ impl Workshop<'_> {
         let (version, limit) = (version(&session.engine), limit.or(session.gabriel.limit));
         let kept =
             session.gabriel.space.take().filter(|(known, _)| *known == version && limit == session.gabriel.limit);
-        let space = match kept {
-            Some((_, space)) => space,
+        let (space, is_fickle) = match kept {
+            Some((_, space)) => (space, false),
             None => {
-                let domain = Box::new(PrologDomain::new(&session.engine).map_err(Error::from)?);
-                watched(session, |watch| Space::explore(domain, limit, watch))??
+                let mut domain = Box::new(PrologDomain::new(&session.engine).map_err(Error::from)?);
+                let is_fickle = domain.is_fickle();
+                (watched(session, |watch| Space::explore(domain, limit, watch))??, is_fickle)
             }
         };
         let mut shop = Workshop { session, space };
         let outcome = work(&mut shop);
-        (shop.session.gabriel.space, shop.session.gabriel.limit) = (Some((version, shop.space)), limit);
+        (shop.session.gabriel.space, shop.session.gabriel.limit) =
+            ((!is_fickle).then_some((version, shop.space)), limit);
         outcome
     }
 

@@ -1,5 +1,6 @@
 //! Seeded random games, written in Rust, with every awkward feature: draws, failures, dead ends and extra turns.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use hindsight::gabriel::{Domain, Fault, Features, Found, Mistake, Move, Reading, Space, State, Status, Watch};
@@ -64,11 +65,6 @@ pub fn number(state: &[u8]) -> usize {
     usize::from_le_bytes(state.try_into().unwrap())
 }
 
-fn emit(mut numbers: impl Iterator<Item = usize>, found: Found<'_>) -> Result<(), Fault> {
-    _ = numbers.try_for_each(|number| found(&number.to_le_bytes(), &number.to_le_bytes()));
-    Ok(())
-}
-
 impl Domain for RandomGame {
     fn fork(&self) -> Box<dyn Domain> {
         Box::new(self.clone())
@@ -78,12 +74,14 @@ impl Domain for RandomGame {
         Features { enumerates: true, two_players: self.0[1].status.opponent_to_move, heuristic: false }
     }
 
-    fn roots(&mut self, found: Found<'_>) -> Result<(), Fault> {
-        emit(0..self.0.len(), found)
+    fn roots(&mut self, found: &mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> Result<(), Fault> {
+        _ = (0..self.0.len()).try_for_each(|number| found(&number.to_le_bytes()));
+        Ok(())
     }
 
     fn successors(&mut self, state: &[u8], found: Found<'_>) -> Result<(), Fault> {
-        emit(self.node(state).next.iter().copied(), found)
+        _ = self.node(state).next.iter().try_for_each(|next| found(&next.to_le_bytes(), &next.to_le_bytes()));
+        Ok(())
     }
 
     fn moves(&mut self, state: &[u8]) -> Result<Vec<Move>, Fault> {
