@@ -1,7 +1,7 @@
 //! Measures the learners, and prints Markdown tables: `cargo bench --bench learners -- [TABLE]...`.
 //!
 //! The tables are `matches`, `cores` and `strategies`, which together take under a minute, and `paper` and `kbnk`, which
-//! are slower and run only when they are named.
+//! are slower and run only when they are named. All but the first need Linux, for `taskset` and `/proc`.
 
 use std::error::Error;
 use std::io::{BufRead, BufReader, Write};
@@ -87,7 +87,7 @@ fn rate(bench: &mut Bench, pass: impl Fn(&mut Bench)) -> f64 {
 }
 
 fn cores() -> Fallible {
-    println!("\n| Whole process | One thread | Two threads | Ratio |\n|---|--:|--:|--:|");
+    println!("\n| Whole process | One core | Two cores | Ratio |\n|---|--:|--:|--:|");
     for (example, line) in [
         ("artificial4", ":curve example:artificial4 --trials 3000"),
         ("artificial4", ":compare example:artificial4"),
@@ -95,8 +95,8 @@ fn cores() -> Fallible {
         ("puzzle8", ":gabriel distances"),
     ] {
         let mut best = [f64::INFINITY; 2];
-        for (threads, place) in [("1", 0), ("2", 1)].repeat(ROUNDS) {
-            best[place] = best[place].min(run(example, &["--threads", threads], &[line])?.seconds);
+        for (cores, place) in [("0", 0), ("0,1", 1)].repeat(ROUNDS) {
+            best[place] = best[place].min(run(cores, example, &[line])?.seconds);
         }
         let [one, two] = best;
         println!("| `{line}` on {example} | {one:.2} s | {two:.2} s | {:.2} |", one / two);
@@ -111,7 +111,7 @@ fn strategies(games: &[&str], lines: &[&str]) -> Fallible {
     );
     println!("|---|--:|--:|--:|---|---|--:|--:|");
     for game in games {
-        let Run { reply, seconds, megabytes } = run(game, &[], lines)?;
+        let Run { reply, seconds, megabytes } = run("0,1", game, lines)?;
         let number = |key: &str| reply[key].as_f64().unwrap_or(f64::NAN);
         let (rules, by_search) = (reply["rules"].as_array().map_or(0, Vec::len), 100.0 * number("search_share"));
         let proof = match reply.get("samples") {
@@ -124,8 +124,10 @@ fn strategies(games: &[&str], lines: &[&str]) -> Fallible {
                 number("optimal_mean_length")
             ),
         };
-        let memory = megabytes.map_or(String::new(), |megabytes| format!("{megabytes} MB"));
-        println!("| {game} | {} | {rules} | {by_search:.0}% | {proof} | {seconds:.2} s | {memory} |", reply["depth"]);
+        println!(
+            "| {game} | {} | {rules} | {by_search:.0}% | {proof} | {seconds:.2} s | {megabytes} MB |",
+            reply["depth"]
+        );
     }
     Ok(())
 }
@@ -134,24 +136,24 @@ struct Run {
     /// To the last line.
     reply: Value,
     seconds: f64,
-    /// At the peak, where the system tells.
-    megabytes: Option<u64>,
+    /// At the peak.
+    megabytes: u64,
 }
 
-fn run(example: &str, options: &[&str], lines: &[&str]) -> Fallible<Run> {
-    let (start, mut command) = (Instant::now(), Command::new(env!("CARGO_BIN_EXE_hindsight")));
-    command.args(options).args(["--json", &format!("example:{example}")]);
+fn run(cores: &str, example: &str, lines: &[&str]) -> Fallible<Run> {
+    let (start, mut command) = (Instant::now(), Command::new("taskset"));
+    command.args(["-c", cores, env!("CARGO_BIN_EXE_hindsight"), "--json", &format!("example:{example}")]);
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let (mut input, output) = child.stdin.take().zip(child.stdout.take()).ok_or("the pipes are missing")?;
     writeln!(input, "{}", lines.join("\n"))?;
     let reply = BufReader::new(output).lines().nth(lines.len() - 1).ok_or("there is no reply")??;
     // The process is still there, waiting for more input.
-    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()))?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok());
     drop(input);
     if !child.wait()?.success() {
         return Err(reply.into());
     }
-    let megabytes = peak.map(|kilobytes: u64| kilobytes / 1024);
+    let megabytes = peak.map_or(0, |kilobytes: u64| kilobytes / 1024);
     Ok(Run { reply: serde_json::from_str(&reply)?, seconds: start.elapsed().as_secs_f64(), megabytes })
 }

@@ -115,6 +115,7 @@ impl Machine {
 
     /// Makes the next call of a predicate look at its definition again.
     pub fn forget_code(&mut self, id: PredicateId) {
+        self.feel_for_change(id);
         let entry = self.database[id].entry;
         self.tables.note_new_program();
         self.entries.retire(entry);
@@ -130,6 +131,7 @@ impl Machine {
 
     pub(super) fn prepare(&mut self) -> Result<EntryId, Error> {
         let id = self.called_predicate()?;
+        self.feel_for_call(id);
         let predicate = &self.database[id];
         let (entry, functor, in_library) =
             (predicate.entry, predicate.functor, self.database.is_library(predicate.module));

@@ -34,6 +34,7 @@ mod stack;
 pub(crate) mod step;
 mod tabling;
 mod tracing;
+mod tripwire;
 mod unify;
 
 use std::sync::Arc;
@@ -93,6 +94,7 @@ pub struct Machine {
     links: link::Links,
     analysis: purity::Analysis,
     tracing: tracing::Tracing,
+    tripwire: Option<Box<tripwire::Tripwire>>,
     backtrace: Option<backtrace::Backtrace>,
     tier: Option<Box<dyn Tier>>,
     trampoline: usize,
@@ -199,6 +201,7 @@ impl Machine {
             links: link::Links::default(),
             analysis: purity::Analysis::default(),
             tracing: tracing::Tracing::default(),
+            tripwire: None,
             backtrace: None,
             tier: None,
             trampoline: 0,

@@ -28,9 +28,9 @@ pub use program::Lock;
 pub use replay::Counts;
 pub use report::{Change, ChangeKind, Costs, Obstacle, Place, Report, Untouched};
 
-use crate::engine::{Engine, Statement};
+use crate::engine::{Allowance, Engine, Statement};
 use crate::error::Stop;
-use crate::term::Term;
+use crate::term::{Functor, Term};
 use analysis::{Analysis, Exposure};
 use patch::Patch;
 use plan::Planner;
@@ -71,7 +71,7 @@ pub enum Model {
 pub enum Error {
     #[error("stopped")]
     Stopped(Stop),
-    #[error("there is not enough memory for a second copy of the program's rules")]
+    #[error("there is not enough memory for the copies of the program; raise --memory-limit")]
     NoRoom,
     #[error("the changes lie in several files, and modules cannot share one")]
     SeveralModules,
@@ -82,6 +82,8 @@ pub struct Optimization {
     pub report: Report,
     program: Program,
     patch: Patch,
+    /// Whether the analysis has allowed for goals that wait on a variable.
+    has_coroutines: bool,
 }
 
 /// Finds a faster program for queries like these. The engine's own program stays as it is. One replay of the sample may
@@ -96,7 +98,7 @@ pub fn optimize(
     let mut program = Program::read(engine.machine_mut());
     program.spell(engine.machine_mut());
     let sample = Sample::of(engine, queries.iter().collect(), model, budget);
-    let (report, patch) = with_planner(engine, &program, &sample, model, false, |engine, planner| {
+    let (report, patch, has_coroutines) = with_planner(engine, &program, &sample, model, false, |engine, planner| {
         let mut search = Search::new(planner, engine, order, &sample);
         let outcome = search.run()?;
         let gains = search.weigh_changes(&outcome)?;
@@ -105,9 +107,9 @@ pub fn optimize(
             let freer = Search::new(planner, engine, Order::Any, &sample).run_from(&outcome.source)?;
             report.in_any_order = freer.map(|best| best.replay.cost());
         }
-        Ok((report, outcome.into_patch()))
+        Ok((report, outcome.into_patch(), planner.exposure.has_coroutines))
     })?;
-    Ok(Optimization { report, program, patch })
+    Ok(Optimization { report, program, patch, has_coroutines })
 }
 
 /// What the optimiser makes of some examples as a rival to control rules: in any order, by matches, and relying on the
@@ -120,7 +122,7 @@ pub struct Rival {
 }
 
 pub fn rival(engine: &Engine, examples: Vec<&Statement>) -> Result<Rival, Error> {
-    let mut engine = engine.fork();
+    let mut engine = copy_of(engine, engine.allowance())?;
     let (program, sample) =
         (Program::read(engine.machine_mut()), Sample::of(&mut engine, examples, Model::Matches, BUDGET));
     let (patch, spent) = with_planner(&mut engine, &program, &sample, Model::Matches, true, |engine, planner| {
@@ -135,7 +137,9 @@ pub fn rival(engine: &Engine, examples: Vec<&Statement>) -> Result<Rival, Error>
 impl Optimization {
     /// `engine` must have the program that this was made for.
     pub fn apply(&self, engine: &mut Engine) -> Result<Applied, Error> {
-        self.patch.apply(engine.machine_mut()).map_err(|_| Error::NoRoom)
+        let waiters = [("freeze", 2), ("when", 2)].map(|(name, arity)| Functor::new(engine.intern(name), arity));
+        let alarms = if self.has_coroutines { Vec::new() } else { waiters.into() };
+        self.patch.install(engine.machine_mut(), alarms).map_err(|_| Error::NoRoom)
     }
 
     /// The whole program as Prolog text. It has to be asked for while the changes are not in effect.
@@ -176,12 +180,18 @@ fn with_planner<T>(
     trusts_loop_check: bool,
     work: impl FnOnce(&mut Engine, &mut Planner) -> Result<T, Error>,
 ) -> Result<T, Error> {
+    // The tables are read from a second copy of the program, and the replays run on a third.
+    engine.allowance().split(1).ok_or(Error::NoRoom)?;
     let database = engine.machine().database.clone();
     let mut exposure = Exposure::read(engine.machine(), program, &sample.rules);
     let tables = Tables::new(&database, program.predicates.keys().copied());
     let mut analysis = Analysis::new(program, tables, trusts_loop_check, exposure.has_coroutines);
     exposure.find_observers(&mut analysis, &sample.rules);
     work(engine, &mut Planner::new(analysis, exposure, model))
+}
+
+fn copy_of(engine: &Engine, allowance: Allowance) -> Result<Engine, Error> {
+    engine.worker(allowance).ok_or(Error::NoRoom)
 }
 
 impl Outcome {

@@ -12,16 +12,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Error;
 use super::patch::{Edit, NewClause, Patch};
 use super::program::{Predicate, Program};
-use super::rule::{Kind, Rule, parts_of};
+use super::rule::{Kind, LOADERS, Rule, parts_of};
 use crate::compile::is_control;
 use crate::engine::Engine;
 use crate::load::Text;
 use crate::machine::Machine;
 use crate::machine::database::{Definition, Origin, PredicateId, SourceId};
-use crate::syntax::{Dialect, Syntax, write_clause};
+use crate::syntax::{Dialect, Operator, Syntax, write_clause};
 use crate::term::{Atom, Cell, Functor, Heap, Terms};
-
-const LOADERS: &[&str] = &["include", "consult", "ensure_loaded", "use_module", "load_files", "."];
 
 /// A stretch of a text, and what takes its place.
 type Splice = (Range<usize>, String);
@@ -137,7 +135,12 @@ impl Printer {
                 renamed.insert(functor, machine.atoms.intern(&name));
             }
         }
-        let dialect = Dialect { iso: false, ..Dialect::new(&mut machine.atoms, true) };
+        let mut dialect = Dialect { iso: false, ..Dialect::new(&mut machine.atoms, true) };
+        // An operator that the program has changed would not read back as it was written.
+        let is_changed = |standard: &(Atom, Operator)| machine.dialect.operators.iter().all(|own| own != *standard);
+        for (name, operator) in dialect.operators.iter().filter(is_changed).collect::<Vec<_>>() {
+            _ = dialect.operators.define(name, 0, operator.specifier);
+        }
         Printer { dialect, renamed, dynamic: machine.atoms.intern("dynamic") }
     }
 

@@ -1,5 +1,6 @@
 //! Changes to a program's clauses, and putting them into a machine and taking them out again.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -7,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::error::Error;
 use crate::machine::Machine;
-use crate::machine::database::{Definition, Generation, Origin, Placement, PredicateId, SourceId};
-use crate::term::{Atom, Cell, Heap, Term, Terms};
+use crate::machine::database::{Generation, Origin, Placement, PredicateId, SourceId};
+use crate::term::{Atom, Cell, Functor, Heap, Term, Terms};
 
 #[derive(Default)]
 pub struct Patch {
@@ -37,48 +38,64 @@ pub struct NewClause {
     pub copy_of: Option<usize>,
 }
 
-/// A patch that is in effect.
-pub struct Applied {
-    /// The generations of the clauses that it added.
-    born: std::ops::RangeInclusive<Generation>,
+/// What it takes to get the program back.
+struct Undoing {
+    /// The generations of the clauses that were added, and their predicates.
+    born: RangeInclusive<Generation>,
     touched: Vec<PredicateId>,
-    /// Each clause that it removed, with the text of its file at the time.
+    /// Each clause that was removed, with the text of its file at the time.
     removed: Vec<(Term, Atom, Origin, Option<Arc<str>>)>,
-    /// The predicates whose clauses its proofs rest on, with how many clauses each had.
-    premises: Vec<(PredicateId, Shape)>,
-    sources: Vec<Arc<str>>,
+    forwarders: Vec<Forwarder>,
 }
 
-/// Whether a predicate is static and plain, and how many clauses it has.
-type Shape = (bool, usize);
+/// `Version :- Source`, for a version that has been taken back while a running clause may still call it.
+#[derive(Clone)]
+struct Forwarder {
+    version: PredicateId,
+    clause: Term,
+    origin: Origin,
+}
+
+/// A patch that is in effect until the program changes in a way that the analysis behind it did not allow for.
+pub struct Applied {
+    forwarders: Vec<Forwarder>,
+}
 
 impl Patch {
     pub fn clauses(&self) -> impl Iterator<Item = &NewClause> {
         self.edits.values().flat_map(|it| it.guards.iter().chain(it.replacement.iter().chain(&it.versions).flatten()))
     }
 
-    /// Either all of it takes effect or none.
-    pub fn apply(&self, machine: &mut Machine) -> Result<Applied, Error> {
-        let first = Generation(machine.database.generation().0 + 1);
-        let (touched, removed, premises, sources) = Default::default();
-        let mut applied = Applied { born: first..=first, touched, removed, premises, sources };
-        let outcome = self.edits.iter().try_for_each(|(&id, edit)| applied.edit(machine, id, edit));
-        applied.born = first..=machine.database.generation();
-        if let Err(error) = outcome {
-            applied.undo(machine);
-            return Err(error);
-        }
-        let database = &machine.database;
-        let is_premise = |&id: &PredicateId| {
-            !database.is_library(database[id].module) && database[id].definition != Definition::Dynamic
-        };
-        applied.premises = database.ids().filter(is_premise).map(|id| (id, shape(machine, id))).collect();
-        applied.sources = own_texts(machine).collect();
+    /// For good. Either all of it takes effect or none.
+    pub fn apply(&self, machine: &mut Machine) -> Result<(), Error> {
+        self.make(machine).map(drop)
+    }
+
+    /// The same, until a static predicate changes or one of `alarms` is called.
+    pub fn install(&self, machine: &mut Machine, alarms: Vec<Functor>) -> Result<Applied, Error> {
+        let undoing = self.make(machine)?;
+        let applied = Applied { forwarders: undoing.forwarders.clone() };
+        machine.set_tripwire(alarms, Box::new(|machine| undoing.run(machine)));
         Ok(applied)
+    }
+
+    fn make(&self, machine: &mut Machine) -> Result<Undoing, Error> {
+        let first = Generation(machine.database.generation().0 + 1);
+        let (touched, removed, forwarders) = Default::default();
+        let mut undoing = Undoing { born: first..=first, touched, removed, forwarders };
+        let outcome = self.edits.iter().try_for_each(|(&id, edit)| undoing.edit(machine, id, edit));
+        undoing.born = first..=machine.database.generation();
+        match outcome {
+            Ok(()) => Ok(undoing),
+            Err(error) => {
+                undoing.run(machine);
+                Err(error)
+            }
+        }
     }
 }
 
-impl Applied {
+impl Undoing {
     fn edit(&mut self, machine: &mut Machine, id: PredicateId, edit: &Edit) -> Result<(), Error> {
         if edit.replacement.is_some() {
             let clauses = &machine.database[id].clauses;
@@ -91,34 +108,54 @@ impl Applied {
         let after =
             edit.replacement.iter().chain(&edit.versions).flatten().map(|it| (it, Placement::Loaded(it.origin)));
         for (clause, placement) in after.chain(edit.guards.iter().rev().map(|it| (it, Placement::Ahead(it.origin)))) {
-            self.touched.push(add(machine, &Term::new(&clause.heap, clause.term), clause.module, placement)?);
+            let own = add(machine, &Term::new(&clause.heap, clause.term), clause.module, placement)?;
+            if self.touched.last() != Some(&own) {
+                self.touched.push(own);
+                self.forwarders.extend((own != id).then(|| Forwarder::new(machine, own, id, clause.origin)));
+            }
         }
-        self.touched.dedup();
         Ok(())
     }
 
-    /// Whether the program has changed in a way that the analysis behind the patch did not allow for.
-    pub fn is_stale(&self, machine: &Machine) -> bool {
-        let mut now = own_texts(machine);
-        let is_same = self.sources.iter().all(|then| now.next().is_some_and(|now| Arc::ptr_eq(then, &now)));
-        !is_same || now.next().is_some() || self.premises.iter().any(|&(id, then)| shape(machine, id) != then)
-    }
-
     /// Clauses that have come since stay, and a clause whose file has been loaded again is not brought back.
-    pub fn undo(self, machine: &mut Machine) {
+    fn run(self, machine: &mut Machine) {
+        // What comes back was there before, so it has to be let in however full the memory is.
+        let limit = std::mem::replace(&mut machine.settings.memory_limit, usize::MAX);
         for &id in &self.touched {
             machine.erase_where(id, |clause| self.born.contains(&clause.born));
         }
         for (term, module, origin, text) in self.removed.iter().rev() {
-            let now = text_of(machine, *origin);
-            if text.as_ref().map(Arc::as_ptr) == now.as_ref().map(Arc::as_ptr) {
-                // It was there before, and the patch that has just gone took more room.
+            if text.as_ref().map(Arc::as_ptr) == text_of(machine, *origin).as_ref().map(Arc::as_ptr) {
                 let _ = add(machine, term, *module, Placement::Ahead(*origin));
             }
         }
-        for &id in &self.touched {
-            if machine.database[id].clauses.count() == 0 && machine.database[id].definition == Definition::Static {
-                machine.abolish(id);
+        for Forwarder { version, clause, origin } in &self.forwarders {
+            if machine.database[*version].clauses.count() == 0 {
+                let _ = add(machine, clause, machine.database[*version].module, Placement::Loaded(*origin));
+            }
+        }
+        machine.settings.memory_limit = limit;
+    }
+}
+
+impl Forwarder {
+    fn new(machine: &Machine, version: PredicateId, source: PredicateId, origin: Origin) -> Forwarder {
+        let ([own, theirs], mut heap) = ([version, source].map(|id| machine.database[id].functor), Heap::default());
+        let arguments: Vec<Cell> = (0..own.arity()).map(|_| heap.variable()).collect();
+        let parts = [own, theirs].map(|functor| heap.compound(functor.name(), &arguments));
+        let clause = heap.compound(Atom::NECK, &parts);
+        Forwarder { version, clause: Term::new(&heap, clause), origin }
+    }
+}
+
+impl Applied {
+    /// Puts the program back as it was written. No query may be open.
+    pub fn undo(self, machine: &mut Machine) {
+        machine.spring_tripwire();
+        for Forwarder { version, clause, .. } in self.forwarders {
+            let clauses = &machine.database[version].clauses;
+            if clauses.alive().all(|known| clauses.cells(known) == clause.cells()) {
+                machine.abolish(version);
             }
         }
     }
@@ -129,16 +166,6 @@ pub fn add(machine: &mut Machine, clause: &Term, module: Atom, placement: Placem
     let added = machine.add_clause(module, term, placement);
     machine.heap.truncate(height);
     added
-}
-
-fn shape(machine: &Machine, id: PredicateId) -> Shape {
-    let predicate = &machine.database[id];
-    let is_plain = predicate.definition == Definition::Static && predicate.tabling.is_none() && !predicate.is_pinned;
-    (is_plain, predicate.clauses.count())
-}
-
-fn own_texts(machine: &Machine) -> impl Iterator<Item = Arc<str>> {
-    machine.world.sources.iter().filter(|source| !source.is_library).map(|source| source.text.clone())
 }
 
 fn text_of(machine: &Machine, origin: Origin) -> Option<Arc<str>> {

@@ -1,11 +1,11 @@
 //! Where one query spends its steps, by predicate, call pattern, clause and goal.
 
-use super::Error;
 use super::instrument::Site;
 use super::program::Program;
 use super::replay::{Counts, error_of, instrument};
 use super::report::{Place, show_pattern};
 use super::rule::{Goal, Kind, Rule};
+use super::{Error, copy_of};
 use crate::engine::{Engine, Mode, Recording, Statement, Status};
 use crate::machine::database::PredicateId;
 
@@ -43,7 +43,7 @@ pub struct ClauseProfile {
 pub fn profile(engine: &mut Engine, query: &Statement, wants_all: bool) -> Result<Profile, Error> {
     let mut program = Program::read(engine.machine_mut());
     program.spell(engine.machine_mut());
-    let mut copy = engine.fork();
+    let mut copy = copy_of(engine, engine.allowance())?;
     copy.set_mode(Mode::Prolog);
     let (traced, queries) = instrument(copy.machine_mut(), &[query])?;
     let mut swap_hosts =

@@ -8,11 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::builtin::Builtin;
 use crate::compile::is_control;
-use crate::machine::database::{Definition, Origin, PredicateId};
+use crate::machine::database::{Definition, Origin, Predicate, PredicateId};
 use crate::machine::{Machine, Purity};
 use crate::term::{Atom, Cell, Functor, Term, Terms};
 
 const MAX_DEPTH: usize = 24;
+
+/// The built-ins that load a file, by name.
+pub const LOADERS: &[&str] = &["include", "consult", "ensure_loaded", "use_module", "load_files", "."];
 
 pub struct Rule {
     /// Every cell below points into this.
@@ -78,6 +81,8 @@ pub struct Opaque {
     pub may_cut: bool,
     /// Whether it may call a goal that is not known until it runs.
     pub is_open: bool,
+    /// Whether it may load a file, and so change what any predicate means.
+    pub may_load: bool,
     pub reaches: Vec<PredicateId>,
 }
 
@@ -230,8 +235,11 @@ impl Reader<'_> {
         let has_effect = is_open
             || machine.purity_of_goal(cells, term, self.module) == Purity::Effect
             || reaches.iter().any(|&id| is_unpredictable(machine, id))
-            || cells.callable(term).is_some_and(|(functor, _)| raises_on_purpose(machine.atoms.name(functor.name())));
-        Opaque { has_effect, may_cut, is_open, reaches }
+            || raises_on_purpose(machine, cells, term)
+            || reaches.iter().any(|&id| has_raising_rule(machine, id));
+        let may_load =
+            reaches.iter().any(|&id| LOADERS.contains(&machine.atoms.name(machine.database[id].functor.name())));
+        Opaque { has_effect, may_cut, is_open, may_load, reaches }
     }
 }
 
@@ -243,6 +251,14 @@ fn is_unpredictable(machine: &Machine, id: PredicateId) -> bool {
 }
 
 /// An error that the programmer asked for is kept as an effect would be, even if nothing catches it.
-fn raises_on_purpose(name: &str) -> bool {
-    matches!(name, "throw" | "must_be" | "assertion") || name.ends_with("_error")
+fn raises_on_purpose(machine: &Machine, cells: &[Cell], term: Cell) -> bool {
+    let mut names = parts_of(cells, term).filter_map(|part| Some(machine.atoms.name(cells.callable(part)?.0.name())));
+    names.any(|name| matches!(name, "throw" | "must_be" | "assertion") || name.ends_with("_error"))
+}
+
+/// The same for one of the program's predicates. A library's checks of its arguments were not asked for.
+fn has_raising_rule(machine: &Machine, id: PredicateId) -> bool {
+    let Predicate { clauses, module, .. } = &machine.database[id];
+    let mut rules = clauses.alive().filter(|&clause| clauses[clause].is_rule).map(|rule| clauses.cells(rule));
+    !machine.database.is_library(*module) && rules.any(|cells| raises_on_purpose(machine, cells, cells[0]))
 }

@@ -25,6 +25,7 @@ mod reading;
 mod render;
 mod reply;
 mod session;
+mod table;
 mod tree;
 mod writing;
 

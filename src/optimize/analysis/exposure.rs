@@ -6,7 +6,7 @@ use super::{Analysis, Conduct, State};
 use crate::machine::Machine;
 use crate::machine::database::PredicateId;
 use crate::optimize::mode::Mode;
-use crate::optimize::program::{Lock, Program};
+use crate::optimize::program::{Lock, Predicate, Program};
 use crate::optimize::rule::{Goal, Kind, Rule, parts_of, within};
 use crate::term::{Atom, Cell, Functor, Terms};
 
@@ -71,7 +71,8 @@ impl Exposed {
 impl Exposure {
     /// All but `observed`, which needs the analysis that this feeds.
     pub fn read(machine: &Machine, program: &Program, sample: &[Rule]) -> Exposure {
-        let mut exposure = Exposure::default();
+        let is_hook = |predicate: &Predicate| machine.atoms.name(predicate.functor.name()) == "attr_unify_hook";
+        let mut exposure = Exposure { has_coroutines: program.predicates.values().any(is_hook), ..Exposure::default() };
         for (owner, rule) in owned_rules(program, sample) {
             for goal in rule.goals().filter(|goal| matches!(goal.kind, Kind::Opaque(_))) {
                 for part in parts_of(rule.cells(), goal.term) {

@@ -21,9 +21,11 @@ impl Analysis<'_> {
             Kind::Builtin(builtin) => judge_builtin(rule, *builtin, rule.term.arguments(goal.term), state),
             Kind::Cut => Verdict { may_cut: true, ..PURE },
             Kind::Control(construct, parts) => self.judge_control(rule, goal, *construct, parts, state),
-            Kind::Opaque(opaque) => {
-                Verdict { may_cut: opaque.may_cut, ..if opaque.has_effect { Verdict::UNKNOWN } else { UNRELIABLE } }
-            }
+            Kind::Opaque(opaque) => Verdict {
+                may_cut: opaque.may_cut,
+                may_load: opaque.may_load,
+                ..if opaque.has_effect { Verdict::UNKNOWN } else { UNRELIABLE }
+            },
         };
         goal.variables.iter().for_each(|&number| state.modes[number] = state.modes[number].touched());
         if may_wake {

@@ -51,6 +51,8 @@ pub struct Verdict {
     pub may_repeat: bool,
     /// Whether it may cut the clause that it stands in.
     pub may_cut: bool,
+    /// Whether it may load a file, after which nothing that is known of the program holds.
+    pub may_load: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,6 +82,7 @@ impl Verdict {
         is_checked: false,
         may_repeat: false,
         may_cut: false,
+        may_load: false,
     };
     const UNKNOWN: Verdict =
         Verdict { conduct: Conduct::Effect, may_raise: true, may_loop: true, may_repeat: true, ..Verdict::PURE };
@@ -111,6 +114,7 @@ impl Verdict {
             is_checked: self.is_checked || other.is_checked,
             may_repeat: self.may_repeat || other.may_repeat,
             may_cut: self.may_cut || other.may_cut,
+            may_load: self.may_load || other.may_load,
         }
     }
 }

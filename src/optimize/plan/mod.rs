@@ -119,6 +119,10 @@ impl<'a> Planner<'a> {
         if predicate.is_table || predicate.lock.is_some() || is_spent || self.leans_on_loop_check(key.predicate) {
             return None;
         }
+        // A running clause cannot be taken back, so one that may outlast the program has to be the source's.
+        if self.analysis.verdict(key.predicate, key.pattern.clone()).may_load {
+            return None;
+        }
         let id = VersionId(self.versions.insert_full(key.clone(), None).0);
         self.depth += 1;
         let clauses: Vec<Clause> = predicate.rules.iter().map(|rule| self.clause(&key, rule)).collect();

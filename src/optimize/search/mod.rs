@@ -14,7 +14,7 @@ use super::analysis::Analysis;
 use super::plan::{Choices, Planner, VersionId};
 use super::replay::{Budget, Replay};
 use super::rewrite::Rewrite;
-use super::{Error, Order, Sample};
+use super::{Error, Order, Sample, copy_of};
 use crate::engine::{Engine, Statement, Status};
 use crate::error::Stop;
 use crate::machine::database::PredicateId;
@@ -84,7 +84,8 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Gives up once the queries have cost more than `limit`.
     fn try_on(&mut self, queries: &[&Statement], choices: Choices, limit: u64) -> Result<Trial, Error> {
         let rewrite = Rewrite::new(self.planner, &choices, self.engine.machine_mut());
-        let mut copy = self.engine.fork();
+        let allowance = self.engine.allowance();
+        let mut copy = copy_of(self.engine, allowance.less(allowance.program))?;
         rewrite.patch.apply(copy.machine_mut()).map_err(|_| Error::NoRoom)?;
         let each = self.sample.budget / self.queries.len().max(1) as u64;
         let replay = Replay::run(&mut copy, self.planner.model, queries, Budget { each, total: limit })?;

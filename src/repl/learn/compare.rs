@@ -6,10 +6,9 @@ use serde_json::{Map, Value, json};
 
 use super::options::Trials;
 use super::plot::Bars;
-use super::table;
 use crate::learn::methods::Method;
 use crate::learn::{Standing, compare};
-use crate::repl::{Command, Failure, Outcome, Reply, Session, counted};
+use crate::repl::{Command, Failure, Outcome, Reply, Session, counted, table};
 
 /// Run every learning method on the same splits
 #[derive(Parser)]
@@ -48,8 +47,7 @@ impl Command for Compare {
         }
         let records: Vec<Map<String, Value>> = standings.iter().map(record).collect();
         if let Some(out) = &self.trials.out {
-            session.write_file(&out.name, &if out.is_svg { bars.svg()? } else { csv(&records)? })?;
-            text += &format!("Wrote {}.", out.name);
+            out.write(session, &if out.is_svg { bars.svg()? } else { csv(&records)? }, &mut text)?;
         }
         Ok(Reply::ok(text).with("methods", records).with("no_learning_matches", base.mean))
     }

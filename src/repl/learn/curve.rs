@@ -5,10 +5,9 @@ use serde_json::{Value, json};
 
 use super::options::Trials;
 use super::plot::{Plot, Series};
-use super::table;
 use crate::learn::methods::Method;
 use crate::learn::{self, Axis, Estimate, curves};
-use crate::repl::{Command, Failure, Outcome, Reply, Session};
+use crate::repl::{Command, Failure, Outcome, Reply, Session, table};
 
 /// Plot the cost of test queries against the amount of training
 #[derive(Parser)]
@@ -57,8 +56,7 @@ impl Command for Curve {
         if let Some(out) = &self.trials.out {
             let headings = ["method", "kind", column, "matches", "low", "high"];
             let content = if out.is_svg { plot.svg()? } else { table::csv(&headings, curves.iter().flat_map(rows))? };
-            session.write_file(&out.name, &content)?;
-            text += &format!("Wrote {}.", out.name);
+            out.write(session, &content, &mut text)?;
         }
         Ok(Reply::ok(text).with("curves", curves.iter().map(as_json).collect::<Value>()))
     }

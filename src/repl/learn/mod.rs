@@ -8,7 +8,6 @@ mod domain;
 mod options;
 mod plot;
 mod rules;
-pub(super) mod table;
 mod training;
 mod workload;
 

@@ -85,8 +85,17 @@ pub struct Criterion {
 
 #[derive(Clone)]
 pub struct Output {
-    pub name: String,
+    name: String,
     pub is_svg: bool,
+}
+
+impl Output {
+    /// Writes the file, and says so at the end of `report`. If that fails the report is shown, so the work is not lost.
+    pub fn write(&self, session: &Session, content: &str, report: &mut String) -> Result<(), Failure> {
+        session.write_file(&self.name, content).inspect_err(|_| session.say(report))?;
+        *report += &format!("Wrote {}.", self.name);
+        Ok(())
+    }
 }
 
 impl Trials {

@@ -5,12 +5,12 @@ use colored::Colorize;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::indicator;
 use super::workload::Workload;
-use super::{indicator, table};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{ControlRule, Pin};
 use crate::learn::{Bench, Store, Tally, Utility, file, utilities};
-use crate::repl::{Command, Failure, Outcome, Reply, Session, counted};
+use crate::repl::{Command, Failure, Outcome, Reply, Session, counted, table};
 use crate::term::{Functor, Term, Terms};
 
 /// The most rules or predicates that a note names.

@@ -11,6 +11,7 @@ use super::workload::{Workload, ending};
 use crate::engine::{Recording, Status};
 use crate::learn::methods::{Learned, Method};
 use crate::learn::{Bench, Choice, Kind, Minimum, Operational, Query, Store, generalise, random, share, stop_at_min};
+use crate::optimize::{BUDGET, Order};
 use crate::repl::{Command, Failure, Outcome, Reply, Session, counted};
 use crate::syntax::{Syntax, write_clause, write_sexp_clause};
 use crate::term::Terms;
@@ -42,6 +43,11 @@ impl Command for Learn {
             (Some(name), _) => (name.clone(), session.read_queries(name)?),
             (_, query) => ("the command".to_owned(), vec![session.parse_query(query.as_deref().unwrap_or_default())?]),
         };
+        if self.method == Method::Optimize {
+            session.enter_learn_mode();
+            let reply = session.optimize(&statements, Order::Any, BUDGET, None)?;
+            return Ok(reply.with("rules", session.engine.store().len()));
+        }
         let workload = Workload { name, queries: share(statements) };
         let mut learned = Learned::from(Store::of(&session.engine));
         let (text, matches) = if self.method == Method::KeepAll {

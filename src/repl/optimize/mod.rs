@@ -10,7 +10,7 @@ use clap::{Parser, ValueEnum};
 pub use profile::Profile;
 
 use super::{Command, Failure, Outcome, Session};
-use crate::engine::Mode;
+use crate::engine::{Mode, Statement};
 use crate::optimize::{self, Error, Model, Order};
 
 /// Speed the program up for a sample of its queries
@@ -46,36 +46,42 @@ impl Command for Optimize {
     fn run(self, session: &mut Session) -> Outcome {
         let queries = session.read_queries(&self.queries)?;
         let order = if matches!(self.order, OrderOption::Any) { Order::Any } else { Order::Keep };
-        let model = if session.engine.mode() == Mode::Learn { Model::Matches } else { Model::Steps };
-        if session.undo_optimization() {
-            session.remark("Starting again from the source.");
-        }
-        let progress = session.progress("Optimising", None);
-        progress.enable_steady_tick(std::time::Duration::from_millis(100));
-        let optimization = optimize::optimize(&mut session.engine, &queries, order, model, self.budget)?;
-        drop(progress);
-        if let Some(name) = &self.out {
-            let text = optimization.text(&mut session.engine)?;
-            session.write_file(name, &text)?;
-        }
-        if !optimization.report.changes.is_empty() {
-            session.optimization = Some(optimization.apply(&mut session.engine)?);
-        }
-        Ok(report::reply(session, &optimization.report, self.out.as_deref()))
+        session.optimize(&queries, order, self.budget, self.out.as_deref())
     }
 }
 
 impl Session {
+    pub(super) fn optimize(&mut self, queries: &[Statement], order: Order, budget: u64, out: Option<&str>) -> Outcome {
+        let model = if self.engine.mode() == Mode::Learn { Model::Matches } else { Model::Steps };
+        if self.undo_optimization() {
+            self.remark("Starting again from the source.");
+        }
+        let progress = self.progress("Optimising", None);
+        progress.enable_steady_tick(std::time::Duration::from_millis(100));
+        let optimization = optimize::optimize(&mut self.engine, queries, order, model, budget)?;
+        drop(progress);
+        if let Some(name) = out {
+            let text = optimization.text(&mut self.engine)?;
+            self.write_file(name, &text)?;
+        }
+        if !optimization.report.changes.is_empty() {
+            self.optimization = Some(optimization.apply(&mut self.engine)?);
+        }
+        Ok(report::reply(self, &optimization.report, out))
+    }
+
     /// Returns whether there was one.
     pub(super) fn undo_optimization(&mut self) -> bool {
         self.optimization.take().map(|applied| applied.undo(self.engine.machine_mut())).is_some()
     }
 
+    /// Tidies up after an optimisation that has been tripped. A query that has gone on without it may finish first.
     pub(super) fn drop_stale_optimization(&mut self) {
-        if self.optimization.as_ref().is_some_and(|applied| applied.is_stale(self.engine.machine())) {
+        let wire = self.engine.machine().tripwire();
+        if wire.is_some_and(|wire| wire.is_tripped() && !(wire.has_acted() && self.query.is_some())) {
             self.close_query();
             self.undo_optimization();
-            self.remark("The program has changed, so it runs as it is written again. :optimize starts afresh.");
+            self.remark("What :optimize relied on has changed, so the program runs as it is written again.");
         }
     }
 }

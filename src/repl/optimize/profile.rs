@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::place;
 use crate::engine::Status;
 use crate::optimize::{ClauseProfile, Counts, PredicateProfile, profile};
-use crate::repl::learn::table::columns;
+use crate::repl::table::columns;
 use crate::repl::{Command, Outcome, Reply, Session, counted};
 
 /// The most characters of a goal that a row shows.

@@ -172,11 +172,11 @@ fn endless_recursions_of_every_shape_reach_a_great_depth() {
         ping(X) :- pong(f(X)).            pong(X) :- ping([a|X]).
         deep(N) :- walk([a, b]), M is N - 1, deep(M).
         walk([]).                         walk([_|Rest]) :- walk(Rest).
-        e(a, b).";
+        sum(X) :- sum(X + 1).             e(a, b).";
     let mut engine = engine("loops.pl", program);
     // Comparing each goal with all its ancestors would take hours at this depth.
     engine.set_limits(Limits { depth: 300_000, ..Limits::default() });
-    for text in ["grow(0)", "grow(_)", "open(_)", "left(a, _)", "count(0)", "ping([])", "deep(0)"] {
+    for text in ["grow(0)", "grow(_)", "open(_)", "left(a, _)", "count(0)", "ping([])", "deep(0)", "sum(0)"] {
         assert_eq!(prove(&mut engine, text).0, End::Depth, "{text}");
     }
 }
@@ -189,6 +189,22 @@ fn a_loop_is_found_at_the_far_end_of_a_deep_recursion() {
     assert_eq!(prove(&mut engine, "round(0)"), (End::Failed, 500));
     let list = vec!["a"; 400].join(",");
     assert_eq!(prove(&mut engine, &format!("down([{list}], [{list}])")), (End::Failed, 802));
+}
+
+#[test]
+fn a_loop_round_a_cyclic_term_is_found_however_long_the_way() {
+    let program = "ring(Size) :- length(Items, Size), append(Items, Ring, Ring), walk(Ring).
+        walk([_|Rest]) :- walk(Rest).
+        late(0, Ring) :- walk(Ring).  late(N, Ring) :- N > 0, M is N - 1, late(M, Ring).";
+    let mut engine = engine("loops.pl", program);
+    assert_eq!(prove(&mut engine, "ring(3)"), (End::Failed, 4));
+    assert_eq!(prove(&mut engine, "ring(350)"), (End::Failed, 351));
+    assert_eq!(prove(&mut engine, "Ring = [a, b|Ring], late(150, Ring)"), (End::Failed, 2 * 151 + 2));
+}
+
+#[test]
+fn a_recursion_through_a_negation_stops_at_ten_times_the_depth() {
+    assert_eq!(prove(&mut engine("loop.pl", "p :- \\+ p."), "p"), (End::Depth, 100_000));
 }
 
 #[test]

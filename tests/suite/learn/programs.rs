@@ -35,7 +35,8 @@ impl Case {
             };
             case.reference.program.push(clause);
         }
-        for _ in 0..case.random.random_range(0..12) {
+        // The larger stores have clusters that are indexed.
+        for _ in 0..case.random.random_range(0..if seed.is_multiple_of(3) { 200 } else { 12 }) {
             let program = &case.reference.program;
             let clause = program.choose(&mut case.random).unwrap().clone();
             let rule = program.iter().position(|other| text_of(other) == text_of(&clause)).unwrap();

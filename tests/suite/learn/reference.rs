@@ -103,7 +103,7 @@ impl Reference {
             matches: 0,
             proof: Vec::new(),
         };
-        let end = search.call(query, &[], false, &|_| Err(End::Proved)).err().unwrap_or(End::Failed);
+        let end = search.call(query, &[], Above::default(), &|_| Err(End::Proved)).err().unwrap_or(End::Failed);
         let mut run = Run { end, matches: search.matches, answer: query.clone(), proof: Vec::new() };
         if end == End::Proved {
             let proof =
@@ -134,6 +134,13 @@ impl Reference {
 type Flow = Result<Option<usize>, End>;
 type Next<'n, 'a> = &'n dyn Fn(&mut Search<'a>) -> Flow;
 
+/// What a call stands beneath.
+#[derive(Clone, Copy, Default)]
+struct Above {
+    rules: usize,
+    is_pinned: bool,
+}
+
 struct Search<'a> {
     reference: &'a Reference,
     store: &'a [Control],
@@ -145,9 +152,9 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn call(&mut self, goal: &Tree, ancestors: &[Tree], is_pinned: bool, next: Next<'_, 'a>) -> Flow {
+    fn call(&mut self, goal: &Tree, ancestors: &[Tree], above: Above, next: Next<'_, 'a>) -> Flow {
         let (reference, called) = (self.reference, self.value(goal)?);
-        if ancestors.len() >= reference.depth {
+        if ancestors.len() >= reference.depth || above.rules >= 10 * reference.depth {
             return Err(End::Depth);
         }
         if !reference.can_reach_a_test(goal, &mut Vec::new()) {
@@ -159,7 +166,7 @@ impl<'a> Search<'a> {
         }
         let (name, this_call) = (functor(goal).0, self.new_variables());
         let named = (0..reference.program.len()).filter(|&it| functor(&reference.program[it].head).0 == name);
-        let keeps_order = is_pinned || reference.has_cut(goal);
+        let keeps_order = above.is_pinned || reference.has_cut(goal);
         let (first, rules): (Vec<_>, Vec<_>) =
             named.partition(|&it| keeps_order || reference.program[it].body.is_empty());
         let ancestors = [ancestors, std::slice::from_ref(goal)].concat();
@@ -177,7 +184,8 @@ impl<'a> Search<'a> {
                 let mut cut = None;
                 if self.try_match(goal, &shifted(&clause.head, base))? {
                     self.proof.extend((!clause.body.is_empty()).then(|| (number, called.clone(), goal.clone())));
-                    cut = self.body(&clause.body, (base, this_call), &ancestors, is_pinned, next)?;
+                    let above = Above { rules: above.rules + 1, ..above };
+                    cut = self.body(&clause.body, (base, this_call), &ancestors, above, next)?;
                 }
                 self.undo(marks.0);
                 self.proof.truncate(marks.1);
@@ -214,18 +222,19 @@ impl<'a> Search<'a> {
         goals: &[Goal],
         owner: (usize, usize),
         ancestors: &[Tree],
-        is_pinned: bool,
+        above: Above,
         next: Next<'_, 'a>,
     ) -> Flow {
         let Some((first, rest)) = goals.split_first() else { return next(self) };
-        let go_on = |search: &mut Search<'a>| search.body(rest, owner, ancestors, is_pinned, next);
+        let go_on = |search: &mut Search<'a>| search.body(rest, owner, ancestors, above, next);
+        let pinned = Above { is_pinned: true, ..above };
         match first {
             Goal::Cut => Ok(go_on(self)?.or(Some(owner.1))),
-            Goal::Call(goal) if rest.contains(&Goal::Cut) => self.call(&shifted(goal, owner.0), &[], true, &go_on),
-            Goal::Call(goal) => self.call(&shifted(goal, owner.0), ancestors, is_pinned, &go_on),
+            Goal::Call(goal) if rest.contains(&Goal::Cut) => self.call(&shifted(goal, owner.0), &[], pinned, &go_on),
+            Goal::Call(goal) => self.call(&shifted(goal, owner.0), ancestors, above, &go_on),
             Goal::Not(goal) => {
                 let found = Some(usize::MAX);
-                if self.call(&shifted(goal, owner.0), &[], true, &|_| Ok(found))? == found {
+                if self.call(&shifted(goal, owner.0), &[], pinned, &|_| Ok(found))? == found {
                     Ok(None)
                 } else {
                     go_on(self)

@@ -122,8 +122,9 @@ impl Bars {
 
 /// A white page with a heading, and `height` below that for `draw`.
 fn page(title: &str, about: &str, height: u32, draw: impl FnOnce(&Area) -> Drawn) -> Result<String, Failure> {
-    // XML cannot hold most control characters, even escaped.
-    let [title, about] = [title, about].map(|text| text.replace(char::is_control, "\u{fffd}"));
+    // XML cannot hold these, even escaped.
+    let is_unfit = |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
+    let [title, about] = [title, about].map(|text| text.replace(is_unfit, "\u{fffd}"));
     let mut text = String::new();
     let drawn = (|| {
         let page = SVGBackend::with_string(&mut text, (WIDTH, HEADING + height)).into_drawing_area();
