@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::sequence::Generator;
-use super::state::{Fact, key};
+use super::state::Fact;
 use super::{Instruction, Register};
 use crate::term::{Cell, Functor, Tag, Term, Terms};
 
@@ -16,7 +16,7 @@ impl Generator<'_> {
         self.state.register_of(term).unwrap_or_else(|| {
             let to = self.home(term);
             self.put(to, term);
-            if let Some(key) = key(self.cells, term) {
+            if let Some(key) = self.cells.key(term) {
                 self.state.facts.insert(to, Fact::Key(key, None));
             }
             to

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::goal::{Choice, Goal, Later};
 use super::sequence::{End, Generator};
-use super::state::{Fact, Operand, State, key};
+use super::state::{Fact, Operand, State};
 use super::unify::argument_offset;
 use super::{Instruction, Label, Orderings, Register};
 use crate::term::{Cell, Functor, Tag, Terms};
@@ -211,7 +211,7 @@ fn probe<'a>(cells: &[Cell], state: &State, goals: &'a [Goal]) -> Option<Candida
                 let pair = register(left).map(|from| (from, right)).or(register(right).map(|from| (from, left)));
                 let mut pending: Vec<(Register, Cell)> = pair.into_iter().collect();
                 while let Some((from, pattern)) = pending.pop() {
-                    match (key(cells, pattern), state.facts.get(&from)) {
+                    match (cells.key(pattern), state.facts.get(&from)) {
                         (None, fact) => {
                             let other =
                                 state.register_of(pattern).unwrap_or_else(|| *aliases.entry(pattern).or_insert(from));

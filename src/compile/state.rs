@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Orderings, Register, Slot};
-use crate::term::{Cell, Functor, Tag};
+use crate::term::Cell;
 
 #[derive(Clone, Default)]
 pub struct State {
@@ -53,7 +53,7 @@ pub enum Fact {
     Resolved,
     Unbound,
     Bound,
-    /// It has this [`key`]. Its arguments may have been loaded, into a run of registers.
+    /// It has this [key](crate::term::Terms::key). Its arguments may have been loaded, into a run of registers.
     Key(Cell, Option<Register>),
 }
 
@@ -61,16 +61,6 @@ pub enum Fact {
 pub enum Operand {
     Register(Register),
     Constant(Cell),
-}
-
-/// What indexing tells resolved terms apart by: the value of an atom or a small integer, or else the header.
-pub fn key(cells: &[Cell], term: Cell) -> Option<Cell> {
-    match term.tag() {
-        Tag::Variable => None,
-        Tag::List => Some(Functor::LIST.cell()),
-        Tag::Compound | Tag::Boxed => Some(cells[term.index()]),
-        _ => Some(term),
-    }
 }
 
 impl State {

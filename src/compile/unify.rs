@@ -4,7 +4,7 @@
 //! variable. Neither tests a mode flag.
 
 use super::sequence::Generator;
-use super::state::{Fact, key};
+use super::state::Fact;
 use super::{Instruction, Register};
 use crate::term::{Cell, Functor, Tag, Terms, variables};
 
@@ -40,7 +40,7 @@ impl Generator<'_> {
         }
         let streams =
             pattern.is_compound() && depth < STREAM_DEPTH && self.cells.arguments(pattern).len() <= STREAM_WIDTH;
-        match (self.state.facts.get(&from).copied(), key(self.cells, pattern)) {
+        match (self.state.facts.get(&from).copied(), self.cells.key(pattern)) {
             (Some(Fact::Key(known, _)), Some(wanted)) if known != wanted => self.fail(),
             (Some(Fact::Key(..)), _) if pattern.is_immediate() => {}
             (Some(Fact::Key(_, loaded)), _) if streams => self.match_arguments(from, pattern, loaded, depth),

@@ -62,7 +62,7 @@ impl Machine {
         let mut found = Vec::new();
         for predicate in self.database.ids().filter(|&id| !self.database.is_library(self.database[id].module)) {
             let (entry, clauses) = (self.database[predicate].entry, &self.database[predicate].clauses);
-            let separate = clauses.stored().filter_map(|clause| Some((clauses[clause].entry?, Some(clause))));
+            let separate = clauses.stored().filter_map(|clause| Some((clauses[clause].entry()?, Some(clause))));
             for (entry, clause) in separate.chain([(entry, None)]) {
                 let Some(code) = self.entries.code(entry).map(|(code, _)| code.lines.as_ptr_range()) else {
                     continue;

@@ -2,26 +2,30 @@
 
 use super::Machine;
 use crate::error::Error;
-use crate::term::{Cell, copy_with_attributes};
+use crate::term::{Cell, Tag, copy_all};
 
 /// Open bags nest, so they are a stack, and only the innermost is ever added to.
 #[derive(Default)]
 pub struct Bags {
+    /// Each bag is a self-contained list, whose last tail points past its end.
     cells: Vec<Cell>,
-    /// Where each answer starts in `cells`.
-    answers: Vec<usize>,
     open: Vec<Bag>,
 }
 
 struct Bag {
-    first_answer: usize,
+    start: usize,
+    /// Where its last tail is, counted from its start.
+    last_tail: usize,
     /// The newest choicepoint when it was opened.
     choice: usize,
 }
 
+/// The room that is kept between bags.
+const KEPT_CELLS: usize = 1 << 18;
+
 impl Bags {
     pub(super) fn bytes(&self) -> usize {
-        8 * (self.cells.len() + self.answers.len())
+        8 * self.cells.len()
     }
 
     pub(super) fn cells(&self) -> &[Cell] {
@@ -40,41 +44,38 @@ impl Bags {
     }
 
     fn pop(&mut self) {
-        let first = self.open.pop().map_or(0, |bag| bag.first_answer);
-        self.cells.truncate(self.answers.get(first).copied().unwrap_or(self.cells.len()));
-        self.answers.truncate(first);
+        self.cells.truncate(self.open.pop().map_or(0, |bag| bag.start));
         if self.open.is_empty() {
-            self.cells.shrink_to(1 << 16);
-            self.answers.shrink_to(1 << 16);
+            self.cells.shrink_to(KEPT_CELLS);
         }
     }
 }
 
 impl Machine {
     pub fn open_bag(&mut self) {
-        self.bags.open.push(Bag { first_answer: self.bags.answers.len(), choice: self.registers.choice });
+        self.bags.open.push(Bag { start: self.bags.cells.len(), last_tail: 0, choice: self.registers.choice });
     }
 
+    #[inline]
     pub fn add_to_bag(&mut self, answer: Cell) -> Result<(), Error> {
-        self.bags.answers.push(self.bags.cells.len());
-        copy_with_attributes(&self.heap, answer, &mut self.bags.cells);
+        let Bags { cells, open } = &mut self.bags;
+        let (Some(bag), head) = (open.last_mut(), cells.len()) else { return Ok(()) };
+        copy_all::<true>(&self.heap, &[answer, Cell::NIL], cells, bag.start);
+        cells[head + 1] = Cell::new(Tag::List, cells.len() - bag.start);
+        bag.last_tail = head + 1 - bag.start;
         // Closing a bag copies it to the heap.
         self.ensure_memory(self.bags.bytes())
     }
 
     /// The innermost bag's answers, as a list that ends in `tail`.
     pub fn close_bag(&mut self, tail: Cell) -> Cell {
-        let Bags { cells, answers, open } = &mut self.bags;
-        let starts = &mut answers[open.last().map_or(0, |bag| bag.first_answer)..];
-        let ends = starts.iter().copied().skip(1).chain([cells.len()]);
-        let items: Vec<Cell> = (starts.iter().zip(ends))
-            .map(
-                |(&start, end)| {
-                    if cells[start].is_pointer() { self.heap.load(&cells[start..end]) } else { cells[start] }
-                },
-            )
-            .collect();
+        let (list, mut result) = (self.heap.len(), tail);
+        if let Some(bag) = self.bags.open.last().filter(|bag| bag.last_tail > 0) {
+            self.heap.load(&self.bags.cells[bag.start..]);
+            self.heap[list + bag.last_tail] = tail;
+            result = Cell::new(Tag::List, list);
+        }
         self.bags.pop();
-        self.heap.partial_list(items, tail)
+        result
     }
 }

@@ -11,9 +11,10 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::Machine;
+use super::marks::Marks;
 use super::registers::{TRAIL_ENTRY, choice, frame};
 use super::stack::index;
-use crate::term::{Cell, Functor, Tag};
+use crate::term::Cell;
 
 impl Machine {
     /// Leaves the first `spared` cells alone, which must be frozen. Only the first `live` registers are in use.
@@ -56,8 +57,8 @@ impl Machine {
         self.trail[first_entry..self.registers.trail_top / 8].iter_mut().for_each(forward);
         choices.into_iter().for_each(|record| forward(self.word_mut(record, choice::HEAP)));
         self.globals.each_place(|place| forward(&mut place.0));
-        self.globals.kept = marks.forward(Cell::new(Tag::Variable, self.globals.kept)).index();
-        self.freeze_heap(self.globals.kept);
+        self.registers.kept = marks.forward(Cell(self.registers.kept as u64)).0 as usize;
+        self.freeze_heap(self.registers.kept / 8);
         let length = marks.slide(&mut self.heap);
         self.heap.truncate(length);
         self.cut_to(self.registers.choice);
@@ -83,7 +84,7 @@ impl Machine {
         let mut kept = self.word(self.base, choice::TRAIL);
         for (number, &record) in choices.iter().enumerate() {
             let (start, boundary) =
-                (self.word(record, choice::TRAIL), self.word(record, choice::HEAP).max(8 * self.globals.kept));
+                (self.word(record, choice::TRAIL), self.word(record, choice::HEAP).max(self.registers.kept));
             let end = choices.get(number + 1).map_or(self.registers.trail_top, |&next| self.word(next, choice::TRAIL));
             *self.word_mut(record, choice::TRAIL) = kept as u64;
             for at in (start / 8..end / 8).step_by(2) {
@@ -94,96 +95,5 @@ impl Machine {
             }
         }
         self.registers.trail_top = kept;
-    }
-}
-
-/// One bit for each cell from `floor` up.
-struct Marks {
-    floor: usize,
-    bits: Vec<u64>,
-    /// For each word of `bits`, the new index of the first live cell from there on.
-    targets: Vec<usize>,
-    pending: Vec<Cell>,
-}
-
-impl Marks {
-    fn new(floor: usize, length: usize) -> Marks {
-        Marks { floor, bits: vec![0; (length - floor) / 64 + 1], targets: Vec::new(), pending: Vec::new() }
-    }
-
-    #[inline]
-    fn survives(&self, at: usize) -> bool {
-        at.checked_sub(self.floor).is_none_or(|bit| self.bits[bit / 64] >> (bit % 64) & 1 == 1)
-    }
-
-    /// Returns whether the cell was not marked before.
-    #[inline]
-    fn mark(&mut self, at: usize) -> bool {
-        let bit = at - self.floor;
-        let word = &mut self.bits[bit / 64];
-        let fresh = *word >> (bit % 64) & 1 == 0;
-        *word |= 1 << (bit % 64);
-        fresh
-    }
-
-    /// Cells are marked one by one, since a variable may be all that is left of the term that it stands in.
-    fn trace(&mut self, heap: &[Cell], root: Cell) {
-        let mut next = Some(root);
-        while let Some(term) = next.take().or_else(|| self.pending.pop()) {
-            let at = term.index();
-            if !term.is_pointer() || at < self.floor {
-                continue;
-            }
-            let cells = match term.tag() {
-                Tag::Variable if heap.get(at + 1) == Some(&Cell::ATTRIBUTES) => at..at + 3,
-                Tag::Variable => at..at + 1,
-                Tag::List => at..at + 2,
-                _ if !self.mark(at) => continue,
-                Tag::Compound => at + 1..at + 1 + Functor::from_cell(heap[at]).arity(),
-                _ => {
-                    (1..=heap[at].raw_words()).for_each(|offset| _ = self.mark(at + offset));
-                    continue;
-                }
-            };
-            // The last argument waits longest, so a list never has more than one tail pending.
-            for at in cells.rev() {
-                if self.mark(at) && heap[at].is_pointer() {
-                    self.pending.extend(next.replace(heap[at]));
-                }
-            }
-        }
-    }
-
-    fn count(&mut self) {
-        let mut target = self.floor;
-        self.targets.extend(self.bits.iter().map(|word| {
-            let first = target;
-            target += word.count_ones() as usize;
-            first
-        }));
-    }
-
-    #[inline]
-    fn forward(&self, term: Cell) -> Cell {
-        let Some(bit) = term.index().checked_sub(self.floor).filter(|_| term.is_pointer()) else { return term };
-        let below = self.bits[bit / 64] & ((1 << (bit % 64)) - 1);
-        Cell(
-            ((self.targets[bit / 64] + below.count_ones() as usize) as u64) << Cell::TAG_BITS | term.0 & Cell::TAG_MASK,
-        )
-    }
-
-    /// Moves the live cells down, and returns the heap's new length.
-    fn slide(&self, heap: &mut [Cell]) -> usize {
-        let (mut to, mut raw) = (self.floor, 0);
-        for (number, &word) in self.bits.iter().enumerate() {
-            let mut rest = word;
-            while rest != 0 {
-                let cell = heap[self.floor + 64 * number + rest.trailing_zeros() as usize];
-                (heap[to], raw) = if raw > 0 { (cell, raw - 1) } else { (self.forward(cell), cell.raw_words()) };
-                to += 1;
-                rest &= rest - 1;
-            }
-        }
-        to
     }
 }

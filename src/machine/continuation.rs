@@ -29,9 +29,9 @@ impl Machine {
         None
     }
 
-    /// Pushes captured frames, whose code must still exist, and returns the entry to go on with. The choicepoints that
+    /// Pushes captured frames, whose code must still exist, to be returned to. The choicepoints that
     /// their cuts were meant for are gone, so those cuts remove only what is newer than this.
-    pub(super) fn reinstate(&mut self, mut frames: Cell) -> Result<EntryId, Error> {
+    pub(super) fn reinstate(&mut self, mut frames: Cell) -> Result<(), Error> {
         while let Some([saved, rest]) = self.heap.matching(frames, Atom::DOT) {
             let first = self.heap.resolve(saved).index() + 1;
             let entry = EntryId(self.heap[first].index() as u32);
@@ -47,6 +47,6 @@ impl Machine {
             self.entries.frame_shape(entry).1.iter().for_each(|slot| put(frame::slot(slot.0), level.0));
             (self.registers.frame, self.registers.continuation, frames) = (end, entry.0 as usize, rest);
         }
-        Ok(self.succeed())
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use super::routines::Routine;
 use super::{Arguments, Machine, Outcome};
 use crate::compile::EntryId;
 use crate::error::{Error, Exception};
-use crate::term::{Cell, Terms};
+use crate::term::{Atom, Cell, Terms};
 
 impl Machine {
     pub fn catch(&mut self) -> Result<EntryId, Error> {
@@ -65,7 +65,6 @@ impl Machine {
                     running = self.word(running, frame::PARENT);
                 }
                 if running == catcher {
-                    self.thaw_for(record);
                     self.resume_choice();
                     let ball = self.heap.load(ball.cells());
                     if self.unify(ball, self.registers.x[1]) {
@@ -93,6 +92,7 @@ impl Machine {
         self.bags.abandon(record);
         self.release_memory();
         self.registers.x[0] = self.registers.x[2];
-        Routine::Call.entry()
+        let (_, recovery) = self.strip_module(Atom::USER, self.registers.x[0]);
+        if recovery == Atom::TRUE.into() { self.succeed() } else { Routine::Call.entry() }
     }
 }

@@ -15,8 +15,6 @@ pub struct Globals {
     places: FxHashMap<Atom, Cell>,
     /// The cells that were assigned with no trail entry to tell the collector.
     assigned: Vec<usize>,
-    /// How many cells must outlast backtracking.
-    pub(super) kept: usize,
 }
 
 impl Globals {
@@ -89,8 +87,15 @@ impl Machine {
     }
 
     fn freeze(&mut self) {
-        self.globals.kept = self.heap.len();
+        self.memory.tenured = self.tenured();
+        self.registers.kept = 8 * self.heap.len();
         self.freeze_heap(self.heap.len());
+    }
+
+    /// Lets backtracking drop the frozen cells above the offset `top`, unless they are kept.
+    pub(super) fn thaw_to(&mut self, top: usize) {
+        self.registers.boundary = 0;
+        self.freeze_heap(top.max(self.registers.kept) / 8);
     }
 
     pub(super) fn freeze_heap(&mut self, length: usize) {
@@ -106,7 +111,7 @@ impl Machine {
         if self.heap.frozen > 0 {
             self.globals = self.globals.fork(&self.heap);
             self.freeze_heap(0);
-            self.memory.tenured = 0;
+            (self.memory.tenured, self.registers.kept) = (0, 0);
         }
     }
 }

@@ -82,7 +82,8 @@ impl Machine {
     pub(crate) unsafe fn take_back(&mut self, heap_top: usize) {
         debug_assert!(heap_top / 8 <= self.heap.cells.capacity());
         // SAFETY: as above.
-        unsafe { self.heap.cells.set_len(heap_top / 8) }
+        unsafe { self.heap.cells.set_len(heap_top / 8) };
+        self.heap.frozen = self.registers.frozen / 8;
     }
 }
 

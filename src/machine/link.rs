@@ -184,7 +184,7 @@ impl Machine {
     #[inline]
     pub(super) fn rule_entry(&mut self, id: PredicateId, clause: ClauseId) -> Result<EntryId, Error> {
         let predicate = &self.database[id];
-        if let Some(entry) = predicate.clauses[clause].entry {
+        if let Some(entry) = predicate.clauses[clause].entry() {
             return Ok(entry);
         }
         let mut heap = Heap::default();

@@ -11,7 +11,7 @@ use fixedbitset::FixedBitSet;
 use super::Machine;
 use super::atoms::ATOM_BATCH;
 use super::entries::Address;
-use super::registers::{TRAIL_ENTRY, choice};
+use super::registers::TRAIL_ENTRY;
 use crate::compile::Code;
 use crate::error::{Error, Stop};
 
@@ -35,7 +35,7 @@ pub struct Policy {
     room: usize,
     /// The heap and trail usage after the last collection.
     live: usize,
-    /// The cells that most collections leave alone, and how many of them call for one that does not.
+    /// The cells that the last collection froze, and how many of them call for one that looks at them again.
     pub tenured: usize,
     whole_at: usize,
     reclaim_at: usize,
@@ -55,7 +55,6 @@ impl Default for Policy {
             whole_at: 0,
             reclaim_at: RETIRED_BATCH,
             collect_atoms_at: ATOM_BATCH,
-
             registers: 16,
         }
     }
@@ -154,10 +153,10 @@ impl Machine {
     #[inline]
     pub fn ensure_memory(&self, bytes: usize) -> Result<(), Error> {
         let excess = self.memory_used().saturating_add(bytes).saturating_sub(self.settings.memory_limit);
-        if excess > 8 * self.memory.tenured {
+        if excess > 8 * self.tenured() {
             return Err(Error::resource("memory"));
         }
-        // The old cells may be garbage that backtracking could not take away. The next poll finds out.
+        // The old cells may have become garbage. The next poll finds out.
         if excess > 0 {
             self.request_poll();
         }
@@ -180,6 +179,7 @@ impl Machine {
     pub(super) fn poll(&mut self, live: usize, running: Address) -> Result<(), Error> {
         let has_many_atoms = self.atoms.young() >= self.memory.collect_atoms_at;
         let mut result = Ok(());
+        self.memory.tenured = self.tenured();
         let is_over = self.memory.tenured > 0 && self.memory_used() > self.settings.memory_limit;
         if self.heap_and_trail() >= self.memory.threshold || is_over || has_many_atoms || self.settings.collect_always {
             self.collect_heap(live);
@@ -221,7 +221,7 @@ impl Machine {
         }
         let is_large = 8 * length > NURSERY_BYTES / 2 || self.settings.collect_always;
         self.memory.tenured = if is_large && !is_short { length } else { 0 };
-        self.freeze_heap(self.memory.tenured.max(self.globals.kept));
+        self.freeze_heap(self.memory.tenured.max(self.registers.kept / 8));
     }
 
     /// Lets the heap grow in proportion to the work of a collection, which keeps the total work linear.
@@ -248,12 +248,10 @@ impl Machine {
         Some(())
     }
 
-    /// Lets going back to a choicepoint free the old cells too, if most of them are newer than it is.
-    pub(super) fn thaw_for(&mut self, record: usize) {
-        if self.word(record, choice::HEAP) < 8 * self.memory.tenured / 2 {
-            self.memory.tenured = 0;
-            self.freeze_heap(self.globals.kept);
-        }
+    /// The cells that most collections leave alone. Backtracking may have dropped some since the last.
+    #[inline]
+    pub(super) fn tenured(&self) -> usize {
+        self.memory.tenured.min(self.heap.frozen)
     }
 
     /// Gives back what a query that has been abandoned made the areas grow to.

@@ -21,6 +21,7 @@ mod interpreter;
 mod interrupt;
 mod limits;
 mod link;
+mod marks;
 mod memory;
 mod metacall;
 pub mod profiler;
@@ -103,6 +104,12 @@ pub struct Machine {
     base: usize,
     open_queries: usize,
     outcome: Result<bool, Exception>,
+}
+
+/// A stored 32-bit hash as `HashTable` wants it: the low bits choose a place, and the high ones tell neighbours apart.
+#[inline]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash.wrapping_mul(0x9e37_79b1)) << 32 | u64::from(hash)
 }
 
 /// How a machine is set up.

@@ -23,8 +23,11 @@ pub struct Registers {
     pub trail_top: usize,
     /// A binding below this heap offset must be trailed.
     pub boundary: usize,
-    /// Backtracking keeps the heap below this offset, which holds what `nb_setval/2` and its kin have stored.
+    /// So must any below this one, whatever choicepoints there are. The collector relies on that to spare old cells.
     pub frozen: usize,
+    /// Backtracking keeps the heap below this offset, which holds what `nb_setval/2` and its kin have stored. It is never
+    /// above `frozen`.
+    pub kept: usize,
     /// The newest choicepoint that has a cleanup handler.
     pub cleanup: usize,
     /// The entry that control last went to.
@@ -53,6 +56,7 @@ pub enum Field {
     TrailTop = offset_of!(Registers, trail_top) as isize,
     Boundary = offset_of!(Registers, boundary) as isize,
     Frozen = offset_of!(Registers, frozen) as isize,
+    Kept = offset_of!(Registers, kept) as isize,
     Cleanup = offset_of!(Registers, cleanup) as isize,
     HeapTop = offset_of!(Registers, heap_top) as isize,
     StackEnd = offset_of!(Registers, stack_end) as isize,

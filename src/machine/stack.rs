@@ -87,7 +87,11 @@ impl Machine {
     pub(super) fn resume_choice(&mut self) -> usize {
         let (record, saved) = (self.registers.choice, self.saved_registers(self.registers.choice));
         self.undo_to(self.word(record, choice::TRAIL));
-        self.heap.truncate(self.word(record, choice::HEAP) / 8);
+        let top = self.word(record, choice::HEAP);
+        if top < self.registers.frozen {
+            self.thaw_to(top);
+        }
+        self.heap.truncate(top / 8);
         self.registers.frame = self.word(record, choice::FRAME);
         self.registers.continuation = self.word(record, choice::CONTINUATION);
         let words = self.stack[..index(record, choice::TRAIL)].iter().rev();

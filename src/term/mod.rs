@@ -17,6 +17,6 @@ pub use cell::{BoxKind, Cell, Functor, Tag};
 pub use compare::{compare, compare_in, identical};
 pub use heap::Heap;
 pub use number::Number;
-pub use owned::{Term, copy_into, copy_with_attributes};
+pub use owned::{Term, copy_all, copy_into};
 pub use view::{Big, ListItems, Terms, View};
 pub use walk::{Revisits, is_acyclic, is_ground, variables};

@@ -26,7 +26,7 @@ impl Term {
     /// Copies the attributes of its variables too.
     pub fn with_attributes(cells: &[Cell], term: Cell) -> Term {
         let mut copy = Vec::with_capacity(SMALL_CELLS);
-        copy_with_attributes(cells, term, &mut copy);
+        copy_all::<true>(cells, &[term], &mut copy, 0);
         Term(copy)
     }
 
@@ -49,21 +49,18 @@ impl Terms for Term {
 /// Appends a self-contained copy of `term` to `target`: its indexes count from where it starts.
 /// Returns whether the copy is a tree. If not, it shares parts and may be cyclic.
 pub fn copy_into(source: &[Cell], term: Cell, target: &mut Vec<Cell>) -> bool {
-    copy_any(source, term, target, false)
+    copy_all::<false>(source, &[term], target, target.len())
 }
 
-pub fn copy_with_attributes(source: &[Cell], term: Cell, target: &mut Vec<Cell>) {
-    copy_any(source, term, target, true);
-}
-
+/// Appends one cell for each of `terms`, and then what those point to. Indexes count from `base`.
 #[inline]
-fn copy_any(source: &[Cell], term: Cell, target: &mut Vec<Cell>, attributes: bool) -> bool {
+pub fn copy_all<const ATTRIBUTES: bool>(source: &[Cell], terms: &[Cell], target: &mut Vec<Cell>, base: usize) -> bool {
     let start = target.len();
     // A copy that outgrows the whole source repeats shared parts, perhaps for ever: start again, keeping the sharing.
-    let is_tree = copy::<false>(source, term, target, start + source.len() + UNSHARED_CELLS, attributes);
+    let is_tree = copy::<false, ATTRIBUTES>(source, terms, target, base, start + source.len() + UNSHARED_CELLS);
     if !is_tree {
         target.truncate(start);
-        copy::<true>(source, term, target, usize::MAX, attributes);
+        copy::<true, ATTRIBUTES>(source, terms, target, base, usize::MAX);
     }
     is_tree
 }
@@ -72,50 +69,48 @@ fn copy_any(source: &[Cell], term: Cell, target: &mut Vec<Cell>, attributes: boo
 const UNSHARED_CELLS: usize = 1 << 16;
 
 /// Cheney's method: the cells from `scan` on still point into the source.
-fn copy<const SHARE: bool>(
+fn copy<const SHARE: bool, const ATTRIBUTES: bool>(
     source: &[Cell],
-    term: Cell,
+    terms: &[Cell],
     target: &mut Vec<Cell>,
+    base: usize,
     limit: usize,
-    attributes: bool,
 ) -> bool {
-    let start = target.len();
-    let mut copied = Copies::default();
-    target.push(term);
-    let mut scan = start;
+    // Most runs are too short to repay a call of `memcpy`.
+    let append = |target: &mut Vec<Cell>, cells: &[Cell]| cells.iter().for_each(|&cell| target.push(cell));
+    let (mut copied, mut scan) = (None::<Copies>, target.len());
+    append(target, terms);
     while let Some(&cell) = target.get(scan) {
-        if !cell.is_pointer() {
-            scan += 1 + cell.raw_words();
-            continue;
-        }
         let cell = source.resolve(cell);
         let at = cell.index();
-        let length = match cell.tag() {
-            Tag::List => 2,
-            Tag::Compound => 1 + Functor::from_cell(source[at]).arity(),
-            Tag::Boxed => 1 + source[at].raw_words(),
-            _ => 0,
-        };
-        target[scan] = if attributes && cell.is_variable() && source.get(at + 1) == Some(&Cell::ATTRIBUTES) {
-            copied.of(cell, || {
-                target.extend_from_slice(&source[at..at + 3]);
-                Cell::new(Tag::Variable, target.len() - 3 - start)
-            })
-        } else if cell.is_variable() {
-            copied.of(cell, || Cell::new(Tag::Variable, scan - start))
-        } else if length == 0 {
-            cell
+        let length = if cell.is_immediate() {
+            target[scan] = cell;
+            scan += 1;
+            continue;
+        } else if cell.is(Tag::Compound) {
+            1 + Functor::from_cell(source[at]).arity()
+        } else if cell.is(Tag::List) {
+            2
+        } else if cell.is(Tag::Header) {
+            scan += 1 + cell.raw_words();
+            continue;
+        } else if cell.is(Tag::Boxed) {
+            1 + source[at].raw_words()
+        } else if ATTRIBUTES && source.get(at + 1) == Some(&Cell::ATTRIBUTES) {
+            3
         } else {
-            let fresh = Cell::new(cell.tag(), target.len() - start);
-            let copy = if SHARE { copied.of(cell, || fresh) } else { fresh };
-            if copy == fresh {
-                target.extend_from_slice(&source[at..at + length]);
-            }
-            if target.len() > limit {
-                return false;
-            }
-            copy
+            0
         };
+        let fresh = Cell::new(Tag::Variable, if length == 0 { scan } else { target.len() } - base);
+        let fresh = Cell(fresh.0 | cell.0 & Cell::TAG_MASK);
+        let copy = if SHARE || cell.is_variable() { copied.get_or_insert_default().of(cell, fresh) } else { fresh };
+        if copy == fresh {
+            append(target, &source[at..at + length]);
+        }
+        if target.len() > limit {
+            return false;
+        }
+        target[scan] = copy;
         scan += 1;
     }
     true
@@ -129,14 +124,15 @@ struct Copies {
 }
 
 impl Copies {
+    /// The copy of `original`, which is `fresh` if it has none yet.
     #[inline]
-    fn of(&mut self, original: Cell, make: impl FnOnce() -> Cell) -> Cell {
+    fn of(&mut self, original: Cell, fresh: Cell) -> Cell {
         match self.few.iter().find(|pair| pair.0 == original) {
             Some(pair) => pair.1,
-            None if self.few.len() == self.few.inline_size() => *self.rest.entry(original).or_insert_with(make),
+            None if self.few.len() == self.few.inline_size() => *self.rest.entry(original).or_insert(fresh),
             None => {
-                self.few.push((original, make()));
-                self.few[self.few.len() - 1].1
+                self.few.push((original, fresh));
+                fresh
             }
         }
     }

@@ -73,12 +73,28 @@ pub trait Terms {
     }
 
     /// The functor and arguments of a compound term or an atom.
-    #[inline]
+    #[inline(always)]
     fn callable(&self, term: Cell) -> Option<(Functor, &[Cell])> {
-        match self.view(term) {
-            View::Atom(name) => Some((Functor::new(name, 0), &[])),
-            View::Compound(functor, arguments) => Some((functor, arguments)),
-            _ => None,
+        let (cells, term) = (self.cells(), self.resolve(term));
+        if term.is(Tag::Compound) {
+            let functor = Functor::from_cell(cells[term.index()]);
+            Some((functor, &cells[term.index() + 1..][..functor.arity()]))
+        } else if term.is(Tag::List) {
+            Some((Functor::LIST, &cells[term.index()..][..2]))
+        } else {
+            term.as_atom().map(|name| (Functor::new(name, 0), &[][..]))
+        }
+    }
+
+    /// What tells a resolved term from most that it does not unify with: the value of an atom or a small integer, or else
+    /// the header. A variable has none.
+    #[inline(always)]
+    fn key(&self, term: Cell) -> Option<Cell> {
+        match term.tag() {
+            Tag::Variable => None,
+            Tag::List => Some(Functor::LIST.cell()),
+            Tag::Compound | Tag::Boxed => Some(self.cells()[term.index()]),
+            _ => Some(term),
         }
     }
 
@@ -89,10 +105,10 @@ pub trait Terms {
     }
 
     /// The arguments of `term`, if it is `name/N`.
-    #[inline]
+    #[inline(always)]
     fn matching<const N: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; N]> {
         let (functor, arguments) = self.callable(term)?;
-        if functor.name() == name { arguments.try_into().ok() } else { None }
+        if functor == Functor::new(name, N) { arguments.try_into().ok() } else { None }
     }
 
     fn as_number(&self, term: Cell) -> Option<Number> {

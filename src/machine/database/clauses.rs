@@ -3,13 +3,17 @@
 //! Each clause records the generations in which it was added and erased, which gives every call the logical update
 //! view. An erased clause keeps its number and its links until the table is compacted, so a choicepoint may hold one.
 
+use std::ops::Range;
+
 use super::index::{ArgumentIndex, Chain};
 use crate::compile::EntryId;
+use crate::error::Error;
 use crate::term::{Atom, Cell, Tag, Terms, copy_into};
 
 #[derive(Clone, Default)]
 pub struct Clauses {
     cells: Vec<Cell>,
+    /// In order of birth, as their cells are.
     pub(super) clauses: Vec<Clause>,
     /// All clauses, in the order in which they are tried.
     pub(super) order: Chain,
@@ -20,8 +24,7 @@ pub struct Clauses {
     /// How many clauses were erased when a compaction last had to be put off.
     pub(super) put_off_at: usize,
     arity: usize,
-    /// This many clauses came through the last compaction, in order of rank. The rest are in order of birth.
-    compacted: usize,
+    has_code: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,22 +52,29 @@ pub struct SourceId(pub u32);
 
 #[derive(Clone, Debug)]
 pub struct Clause {
-    start: usize,
-    length: u32,
+    start: u32,
     /// Where the head's arguments start within the clause.
-    arguments: u32,
+    arguments: u8,
     pub born: Generation,
     died: Generation,
     /// The module that the body runs in.
     pub module: Atom,
     pub origin: Origin,
     /// The code of a rule that has run by itself.
-    pub(in crate::machine) entry: Option<EntryId>,
+    entry: EntryId,
     pub is_rule: bool,
     /// Whether it is a fact with only atoms and small integers for arguments.
     pub is_flat: bool,
     at_front: bool,
 }
+
+const _: () = assert!(size_of::<Clause>() == 40);
+
+/// No clause's code has this entry, which is a routine's.
+const NO_CODE: EntryId = EntryId(0);
+
+/// The most cells that the clauses of one predicate may have in all.
+const MAX_CELLS: usize = i32::MAX as usize;
 
 /// What there is to say about a new clause besides its term.
 pub(super) struct Birth {
@@ -83,6 +93,11 @@ impl Clause {
     #[inline]
     pub fn is_erased(&self) -> bool {
         self.died.0 != u64::MAX
+    }
+
+    #[inline]
+    pub(in crate::machine) fn entry(&self) -> Option<EntryId> {
+        (self.entry != NO_CODE).then_some(self.entry)
     }
 
     /// Orders clauses as they are tried, across predicates too.
@@ -111,38 +126,42 @@ impl Clauses {
         &self.cells
     }
 
+    /// This allows for one index.
     pub(super) fn bytes(&self) -> usize {
-        8 * self.cells.len() + (size_of::<Clause>() + 4) * self.clauses.len()
+        8 * self.cells.len() + (size_of::<Clause>() + 24) * self.clauses.len()
     }
 
     /// A clause as a self-contained term, whose first cell is its head if it is a fact, and `Head :- Body` if not.
     #[inline]
     pub fn cells(&self, id: ClauseId) -> &[Cell] {
-        &self.cells[self[id].start..][..self[id].length as usize]
+        &self.cells[self.span(id.0 as usize)]
+    }
+
+    #[inline]
+    fn span(&self, number: usize) -> Range<usize> {
+        let end = self.clauses.get(number + 1).map_or(self.cells.len(), |next| next.start as usize);
+        self.clauses[number].start as usize..end
     }
 
     /// The arguments of a clause's head, which point into its [`cells`](Self::cells).
     #[inline]
     pub fn head(&self, id: ClauseId) -> &[Cell] {
-        &self.cells[self[id].start + self[id].arguments as usize..][..self.arity]
+        &self.cells[self[id].start as usize + usize::from(self[id].arguments)..][..self.arity]
     }
 
-    /// Every clause, erased or not, in no particular order.
+    /// Every clause, erased or not, oldest first.
     pub fn stored(&self) -> impl DoubleEndedIterator<Item = ClauseId> + use<> {
         (0..self.clauses.len() as u32).map(ClauseId)
     }
 
-    /// The clause that was added last, unless a compaction has followed.
+    /// The clause that was added last.
     pub fn newest(&self) -> Option<ClauseId> {
         self.clauses.len().checked_sub(1).map(|last| ClauseId(last as u32))
     }
 
     /// The clause with this [`rank`](Clause::rank), unless it is erased.
     pub fn ranked(&self, rank: i64) -> Option<ClauseId> {
-        let (older, newer) = self.clauses.split_at(self.compacted);
-        let among_newer = || newer.binary_search_by_key(&rank.unsigned_abs(), |clause| clause.born.0);
-        let found =
-            older.binary_search_by_key(&rank, Clause::rank).or_else(|_| among_newer().map(|at| at + older.len()));
+        let found = self.clauses.binary_search_by_key(&rank.unsigned_abs(), |clause| clause.born.0);
         found.ok().map(|at| ClauseId(at as u32)).filter(|&id| !self[id].is_erased())
     }
 
@@ -166,43 +185,43 @@ impl Clauses {
         self.all().filter(|&id| !self[id].is_erased())
     }
 
-    /// Adds `term`, which is a rule only if `is_rule`. Refuses it if it is cyclic.
-    pub(super) fn add(&mut self, heap: &[Cell], term: Cell, is_rule: bool, birth: Birth) -> bool {
+    /// Adds `term`, which is a rule only if `is_rule`.
+    #[inline]
+    pub(super) fn add(&mut self, heap: &[Cell], term: Cell, is_rule: bool, birth: Birth) -> Result<(), Error> {
         let start = self.cells.len();
-        let is_tree = copy_into(heap, term, &mut self.cells);
-        if !is_tree && !crate::term::is_acyclic(heap, term) {
+        let is_cyclic = !copy_into(heap, term, &mut self.cells) && !crate::term::is_acyclic(heap, term);
+        if is_cyclic || self.cells.len() > MAX_CELLS {
             self.cells.truncate(start);
-            return false;
+            return Err(if is_cyclic { Error::wrong_type("acyclic_term", term) } else { Error::resource("memory") });
         }
         let cells = &self.cells[start..];
         let head = if is_rule { cells[2] } else { cells[0] };
-        let arguments = cells.arguments(head);
+        let (arguments, id) = (cells.arguments(head), ClauseId(self.clauses.len() as u32));
         self.arity = arguments.len();
-        self.link(
-            Clause {
-                start,
-                length: cells.len() as u32,
-                arguments: if head.is_compound() { head.index() as u32 + u32::from(head.is(Tag::Compound)) } else { 0 },
-                born: birth.generation,
-                died: Generation(u64::MAX),
-                module: birth.module,
-                origin: birth.origin,
-                entry: None,
-                is_rule,
-                is_flat: !is_rule && arguments.iter().all(|argument| argument.is_immediate()),
-                at_front: birth.at_front,
-            },
-            birth.at_front,
-        );
-        true
+        self.clauses.push(Clause {
+            start: start as u32,
+            // A copy has the head's arguments within its first few cells.
+            arguments: if head.is_compound() { head.index() as u8 + u8::from(head.is(Tag::Compound)) } else { 0 },
+            born: birth.generation,
+            died: Generation(u64::MAX),
+            module: birth.module,
+            origin: birth.origin,
+            entry: NO_CODE,
+            is_rule,
+            is_flat: !is_rule && arguments.iter().all(|argument| argument.is_immediate()),
+            at_front: birth.at_front,
+        });
+        self.link(birth.at_front);
+        self.add_to_indexes(id, birth.at_front);
+        Ok(())
     }
 
-    fn link(&mut self, clause: Clause, at_front: bool) {
-        let id = ClauseId(self.clauses.len() as u32);
-        self.clauses.push(clause);
+    /// Puts the oldest clause that is not in the order yet at one of its ends.
+    #[inline]
+    fn link(&mut self, at_front: bool) {
+        let id = ClauseId(self.successors.len() as u32);
         self.successors.push(ClauseId::NONE);
         self.order.insert(&mut self.successors, id, at_front);
-        self.add_to_indexes(id, at_front);
     }
 
     /// Returns whether the clause was still there.
@@ -217,22 +236,38 @@ impl Clauses {
 
     /// Drops the erased clauses and renumbers the rest. Returns the code of the dropped ones.
     pub(super) fn compact(&mut self) -> Vec<EntryId> {
-        let old = std::mem::replace(self, Clauses { arity: self.arity, ..Clauses::default() });
-        for id in old.alive() {
-            let start = self.cells.len();
-            self.cells.extend_from_slice(old.cells(id));
-            self.link(Clause { start, ..old[id].clone() }, false);
+        (self.order, self.erased, self.put_off_at) = Default::default();
+        self.successors.clear();
+        self.indexes.clear();
+        let (mut dropped, mut end) = (Vec::new(), 0);
+        for number in 0..self.clauses.len() {
+            let (span, clause) = (self.span(number), Clause { start: end as u32, ..self.clauses[number].clone() });
+            if clause.is_erased() {
+                dropped.extend(clause.entry());
+                continue;
+            }
+            self.cells.copy_within(span.clone(), end);
+            end += span.len();
+            self.link(clause.at_front);
+            self.clauses[self.successors.len() - 1] = clause;
         }
-        self.compacted = self.clauses.len();
-        old.clauses.iter().filter(|clause| clause.is_erased()).filter_map(|clause| clause.entry).collect()
+        self.cells.truncate(end);
+        self.clauses.truncate(self.successors.len());
+        // A table that is emptied and filled again and again keeps its room.
+        self.cells.shrink_to(2 * end + 1024);
+        self.clauses.shrink_to(2 * self.clauses.len() + 256);
+        self.successors.shrink_to(self.clauses.capacity());
+        dropped
     }
 
     pub(in crate::machine) fn set_entry(&mut self, id: ClauseId, entry: EntryId) {
-        self.clauses[id.0 as usize].entry = Some(entry);
+        (self.clauses[id.0 as usize].entry, self.has_code) = (entry, true);
     }
 
     pub(in crate::machine) fn take_entries(&mut self) -> impl Iterator<Item = EntryId> {
-        self.clauses.iter_mut().filter_map(|clause| clause.entry.take())
+        // A table of facts has none, and need not be read.
+        let clauses = if std::mem::take(&mut self.has_code) { &mut self.clauses[..] } else { &mut [] };
+        clauses.iter_mut().map(|clause| std::mem::replace(&mut clause.entry, NO_CODE)).filter(|&entry| entry != NO_CODE)
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use hashbrown::hash_table::{Entry, HashTable};
+use rustc_hash::FxBuildHasher;
 
-use super::{ClauseId, Clauses, Generation};
-use crate::term::{Cell, Functor, Tag, Terms};
+use super::{Clause, ClauseId, Clauses, Generation};
+use crate::machine::spread;
+use crate::term::{Cell, Tag, Terms};
 
 /// This many clauses are quicker to scan than to look up.
 const FEW: u32 = 8;
@@ -26,6 +28,11 @@ impl Default for Chain {
 
 impl Chain {
     #[inline]
+    fn of(only: ClauseId) -> Chain {
+        Chain { first: only, last: only, length: 1 }
+    }
+
+    #[inline]
     pub fn insert(&mut self, successors: &mut [ClauseId], id: ClauseId, at_front: bool) {
         if self.first == ClauseId::NONE {
             (self.first, self.last) = (id, id);
@@ -39,7 +46,7 @@ impl Chain {
 
     /// Drops erased clauses from the front, which no new call can see. This keeps queues and stacks linear.
     #[inline]
-    fn trim(&mut self, successors: &[ClauseId], clauses: &[super::Clause]) -> Chain {
+    fn trim(&mut self, successors: &[ClauseId], clauses: &[Clause]) -> Chain {
         while clauses.get(self.first.0 as usize).is_some_and(|clause| clause.is_erased()) {
             self.first = successors[self.first.0 as usize];
             self.length -= 1;
@@ -48,19 +55,44 @@ impl Chain {
     }
 }
 
+/// Keys with the same hash share a chain, which is harmless, since each clause of a chain is looked at before it is used.
 #[derive(Clone, Default)]
 pub(super) struct ArgumentIndex {
-    keyed: FxHashMap<Cell, Chain>,
+    /// A hash beside its only clause, or beside [`SEVERAL`] plus a position in `chains`.
+    keyed: HashTable<(u32, u32)>,
+    chains: Vec<Chain>,
     /// The clauses with a variable here, which match any key.
     open: Chain,
     successors: Vec<ClauseId>,
 }
 
+const SEVERAL: u32 = 1 << 31;
+
 impl ArgumentIndex {
-    fn insert(&mut self, id: ClauseId, key: Option<Cell>, at_front: bool) {
-        self.successors.resize(self.successors.len().max(id.0 as usize + 1), ClauseId::NONE);
-        let chain = key.map_or(&mut self.open, |key| self.keyed.entry(key).or_default());
-        chain.insert(&mut self.successors, id, at_front);
+    #[inline]
+    fn insert(&mut self, id: ClauseId, hash: Option<u32>, at_front: bool) {
+        let Some(hash) = hash else { return self.open.insert(&mut self.successors, id, at_front) };
+        let found = match self.keyed.entry(spread(hash), |entry| entry.0 == hash, |entry| spread(entry.0)) {
+            Entry::Vacant(place) => {
+                place.insert((hash, id.0));
+                return;
+            }
+            Entry::Occupied(place) => &mut place.into_mut().1,
+        };
+        if *found < SEVERAL {
+            self.chains.push(Chain::of(ClauseId(*found)));
+            *found = SEVERAL + self.chains.len() as u32 - 1;
+        }
+        self.chains[(*found - SEVERAL) as usize].insert(&mut self.successors, id, at_front);
+    }
+
+    #[inline]
+    fn chain(&mut self, hash: u32, clauses: &[Clause]) -> Chain {
+        match self.keyed.find(spread(hash), |entry| entry.0 == hash) {
+            Some(&(_, found @ SEVERAL..)) => self.chains[(found - SEVERAL) as usize].trim(&self.successors, clauses),
+            Some(&(_, only)) => Chain::of(ClauseId(only)),
+            None => Chain::default(),
+        }
     }
 }
 
@@ -95,13 +127,12 @@ impl Clauses {
             if fewest <= FEW {
                 break;
             }
-            let Some(key) = key(heap, argument) else { continue };
+            let Some(hash) = hash(heap, argument) else { continue };
             if self.indexes.get(position).is_none_or(Option::is_none) {
                 self.build_index(position);
             }
             let Some(index) = &mut self.indexes[position] else { continue };
-            let keyed = index.keyed.get_mut(&key).map(|chain| chain.trim(&index.successors, &self.clauses));
-            let (keyed, open) = (keyed.unwrap_or_default(), index.open.trim(&index.successors, &self.clauses));
+            let (keyed, open) = (index.chain(hash, &self.clauses), index.open.trim(&index.successors, &self.clauses));
             if keyed.length + open.length < fewest {
                 fewest = keyed.length + open.length;
                 best = Cursor { keyed: keyed.first, open: open.first, argument: position + 1 };
@@ -137,36 +168,43 @@ impl Clauses {
         self.head(id).iter().zip(arguments).all(|(&own, &given)| {
             given.is_variable()
                 || own.is_variable()
-                || if own.is_immediate() { own == given } else { key(self.cells(id), own) == key(heap, given) }
+                || if own.is_immediate() { own == given } else { hash(self.cells(id), own) == hash(heap, given) }
         })
     }
 
     #[cold]
     fn build_index(&mut self, position: usize) {
-        let mut index = ArgumentIndex::default();
+        let (keyed, successors) = (HashTable::with_capacity(self.count()), vec![ClauseId::NONE; self.clauses.len()]);
+        let mut index = ArgumentIndex { keyed, successors, ..ArgumentIndex::default() };
         for id in self.alive() {
-            index.insert(id, key(self.cells(id), self.head(id)[position]), false);
+            index.insert(id, hash(self.cells(id), self.head(id)[position]), false);
         }
+        index.keyed.shrink_to_fit(|entry| spread(entry.0));
         self.indexes.resize(self.indexes.len().max(position + 1), None);
         self.indexes[position] = Some(index);
     }
 
     pub(super) fn add_to_indexes(&mut self, id: ClauseId, at_front: bool) {
         for position in 0..self.indexes.len() {
-            let key = key(self.cells(id), self.head(id)[position]);
-            self.indexes[position].iter_mut().for_each(|index| index.insert(id, key, at_front));
+            let hash = hash(self.cells(id), self.head(id)[position]);
+            if let Some(index) = &mut self.indexes[position] {
+                index.successors.push(ClauseId::NONE);
+                index.insert(id, hash, at_front);
+            }
         }
     }
 }
 
-/// Resolved terms that unify have the same key, unless one is a variable.
+/// Resolved terms that unify have the same hash, unless one is a variable. Neighbouring integers and atoms, which tend
+/// to be used together, mostly have neighbouring hashes, and so share a line of the processor's cache.
 #[inline]
-fn key(cells: &[Cell], term: Cell) -> Option<Cell> {
-    match term.tag() {
-        Tag::Variable => None,
-        Tag::List => Some(Functor::LIST.cell()),
-        Tag::Compound => Some(cells[term.index()]),
-        Tag::Boxed => Some(Cell(FxBuildHasher.hash_one(cells.boxed(term)))),
-        _ => Some(term),
+fn hash(cells: &[Cell], term: Cell) -> Option<u32> {
+    const NEIGHBOURS: u64 = 7 << Cell::TAG_BITS;
+    if term.is(Tag::Boxed) {
+        return Some(FxBuildHasher.hash_one(cells.boxed(term)) as u32);
     }
+    let key = cells.key(term)?.0;
+    let product = u128::from(key & !NEIGHBOURS) * 0x9e37_79b9_7f4a_7c15;
+    let mixed = (product >> 64) as u64 ^ product as u64;
+    Some(((mixed >> 32) as u32).wrapping_add((key & NEIGHBOURS) as u32 >> Cell::TAG_BITS))
 }

@@ -47,9 +47,7 @@ impl Machine {
         let birth = Birth { generation: database.generation, module, origin, at_front };
         let clauses = &mut database[id].clauses;
         let before = clauses.bytes();
-        if !clauses.add(&self.heap, term, is_rule, birth) {
-            return Err(Error::wrong_type("acyclic_term", clause));
-        }
+        clauses.add(&self.heap, term, is_rule, birth)?;
         database.bytes += database[id].clauses.bytes() - before;
         self.note_change(id, is_rule);
         // A fact may hold a goal too.

@@ -47,15 +47,35 @@ fn restore<E: Emitter>(e: &mut E, record: E::Word, field: Field, offset: i32) {
     e.write(field, value);
 }
 
-/// Sets a field to the part of the heap that outlives a choicepoint.
+/// Makes `choice` the choicepoint that bindings are trailed for.
 #[inline(always)]
-fn restore_heap<E: Emitter>(e: &mut E, choice: E::Word, field: Field) {
+fn set_boundary<E: Emitter>(e: &mut E, choice: E::Word) {
     let mut top = e.load(Area::Stack, choice, choice::HEAP);
     if e.features().frozen_heap {
         let frozen = e.read(Field::Frozen);
         top = e.compute(Operator::Maximum, top, frozen);
     }
-    e.write(field, top);
+    e.write(Field::Boundary, top);
+}
+
+/// Drops what has been built since a choicepoint, frozen or not, unless it is kept.
+#[inline(always)]
+fn restore_heap<E: Emitter>(e: &mut E, choice: E::Word) -> Flow<E> {
+    let mut top = e.load(Area::Stack, choice, choice::HEAP);
+    if e.features().frozen_heap {
+        let frozen = e.read(Field::Frozen);
+        let thaws = e.compare(Orderings::LESS, top, frozen);
+        let thaw = |e: &mut E| {
+            let kept = e.read(Field::Kept);
+            let top = e.compute(Operator::Maximum, top, kept);
+            e.write(Field::Frozen, top);
+            e.write(Field::Boundary, top);
+            Ok(top)
+        };
+        top = e.choose(thaws, thaw, |_| Ok(top))?;
+    }
+    e.write(Field::HeapTop, top);
+    Ok(())
 }
 
 #[inline(always)]
@@ -114,7 +134,7 @@ fn resume<E: Emitter>(e: &mut E, saved: u16) -> Flow<E, E::Word> {
     let choice = e.read(Field::Choice);
     let mark = e.load(Area::Stack, choice, choice::TRAIL);
     undo(e, mark)?;
-    restore_heap(e, choice, Field::HeapTop);
+    restore_heap(e, choice)?;
     for (field, offset) in RESTORED {
         restore(e, choice, field, offset);
     }
@@ -143,13 +163,13 @@ pub fn trust<E: Emitter>(e: &mut E, saved: u16) -> Flow<E> {
 #[inline(always)]
 pub fn cut<E: Emitter>(e: &mut E, choice: E::Word) {
     e.write(Field::Choice, choice);
-    restore_heap(e, choice, Field::Boundary);
+    set_boundary(e, choice);
 }
 
 #[inline(always)]
 pub fn commit<E: Emitter>(e: &mut E) {
     let choice = e.read(Field::Choice);
-    restore_heap(e, choice, Field::Boundary);
+    set_boundary(e, choice);
 }
 
 #[inline(always)]

@@ -64,14 +64,13 @@ impl Tables {
         }
     }
 
-    /// A table, a consumer of it and an answer that it has not had, from the agenda past `start`.
-    fn next_job(&mut self, start: usize) -> Option<(usize, usize, usize)> {
+    /// A table and a consumer that has not had all its answers, from the agenda past `start`.
+    fn next_job(&mut self, start: usize) -> Option<(usize, usize)> {
         while let Some(&number) = self.agenda[start..].last() {
             let table = &mut self.tables[number];
             while let Some(consumer) = table.consumers.get(table.first_hungry) {
-                if let Some(answer) = table.answer_from(consumer.next_answer) {
-                    table.consumers[table.first_hungry].next_answer = answer + 1;
-                    return Some((number, table.first_hungry, answer));
+                if table.answer_from(consumer.next_answer).is_some() {
+                    return Some((number, table.first_hungry));
                 }
                 table.first_hungry += 1;
             }
@@ -170,6 +169,9 @@ impl Machine {
         let [number, answer] = self.heap.matching(destination, Atom::MINUS).ok_or_else(Error::instantiation)?;
         let table = &mut self.tables.tables[number.index()];
         let before = table.bytes();
+        if table.is_full() {
+            return Err(Error::resource("memory"));
+        }
         // A moded table's answers are `Key-Values`.
         match self.heap.matching(answer, Atom::MINUS) {
             Some([key, _]) => table.replace(&self.heap, key, answer),
@@ -195,18 +197,30 @@ impl Machine {
         let position = self.tables.tables[number].position.unwrap_or_default();
         let Incomplete { depends_on, agenda, .. } = self.tables.incomplete[position];
         if depends_on == position {
-            if let Some((table, consumer, answer)) = self.tables.next_job(agenda) {
-                let table = &self.tables.tables[table];
-                let (suspended, answer) =
-                    (self.heap.load(table.consumers[consumer].suspended.cells()), self.heap.load(table.answer(answer)));
+            if let Some((table, consumer)) = self.tables.next_job(agenda) {
+                let suspended = self.heap.load(self.tables.tables[table].consumers[consumer].suspended.cells());
                 let [template, frames] = self.heap.matching(suspended, Atom::MINUS).ok_or_else(Error::instantiation)?;
-                return if self.unify(template, answer) { self.reinstate(frames) } else { Ok(self.fail()) };
+                self.reinstate(frames)?;
+                self.suspend_iteration(Routine::Feed, 0, [template, Cell::count(table), Cell::count(consumer)])?;
+                return Ok(self.fail());
             }
             let Tables { incomplete, tables, .. } = &mut self.tables;
             incomplete.drain(position..).for_each(|finished| tables[finished.table].complete());
         }
         self.pop_choice();
         self.use_table(number, template)
+    }
+
+    /// Gives a resumed call the next answer that it has not had. If it cuts this away, it is resumed again for the rest.
+    pub(super) fn feed(&mut self) -> Result<EntryId, Error> {
+        self.resume_choice();
+        let [template, number, consumer] = self.first_arguments();
+        let table = &mut self.tables.tables[number.index()];
+        let Some(answer) = table.answer_from(table.consumers[consumer.index()].next_answer) else {
+            return self.discard();
+        };
+        table.consumers[consumer.index()].next_answer = answer + 1;
+        Ok(self.return_answer(number.index(), answer, template))
     }
 
     /// An exception is passing the first call of a table, which is the newest choicepoint.
@@ -227,8 +241,21 @@ impl Machine {
         if let Some(next) = self.tables.tables[number].answer_from(answer + 1) {
             self.suspend_iteration(Routine::NextAnswer, 0, [template, Cell::count(number), Cell::count(next)])?;
         }
+        Ok(self.return_answer(number, answer, template))
+    }
+
+    #[inline]
+    fn return_answer(&mut self, number: usize, answer: usize, template: Cell) -> EntryId {
         let answer = self.heap.load(self.tables.tables[number].answer(answer));
-        Ok(if self.unify(template, answer) { self.succeed() } else { self.fail() })
+        let (wanted, given) = (self.heap.resolve(template).index(), answer.index());
+        // The two are built alike, and the template's arguments are mostly distinct variables.
+        let unified = match (self.heap.callable(template), self.heap.callable(answer)) {
+            (Some((functor, _)), Some((own, _))) if functor == own && own != Functor::LIST => {
+                (1..=own.arity()).all(|at| self.unify(self.heap[wanted + at], self.heap[given + at]))
+            }
+            _ => self.unify(template, answer),
+        };
+        if unified { self.succeed() } else { self.fail() }
     }
 
     pub(super) fn next_table_answer(&mut self) -> Result<EntryId, Error> {

@@ -5,14 +5,15 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::machine::spread;
 use crate::term::{Cell, Term, Terms, copy_into};
 
 #[derive(Default)]
 pub struct Table {
     /// The answers, end to end. Answer `i` ends at `ends[i]`.
     cells: Vec<Cell>,
-    ends: Vec<usize>,
-    /// Each answer's number beside part of its hash, which saves most looks at the answer itself.
+    ends: Vec<u32>,
+    /// Where each answer starts, beside part of its hash, which saves most looks at the answer itself.
     known: HashTable<(u32, u32)>,
     /// With modes: the present answer for each key, and the answers that better ones have replaced.
     best: FxHashMap<Term, usize>,
@@ -37,11 +38,18 @@ impl Table {
         8 * self.cells.len() + 16 * self.ends.len()
     }
 
+    /// Whether one more answer, however large, might not be counted in 32 bits.
+    pub fn is_full(&self) -> bool {
+        self.cells.len() > i32::MAX as usize
+    }
+
+    #[inline]
     pub fn answer(&self, number: usize) -> &[Cell] {
-        &self.cells[number.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[number]]
+        &self.cells[number.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[number] as usize]
     }
 
     /// The first answer from `number` on that has not been replaced.
+    #[inline]
     pub fn answer_from(&self, number: usize) -> Option<usize> {
         (number..self.ends.len()).find(|&number| !self.replaced.contains(number))
     }
@@ -50,15 +58,17 @@ impl Table {
     pub fn add(&mut self, heap: &[Cell], answer: Cell) -> bool {
         let start = self.cells.len();
         copy_into(heap, answer, &mut self.cells);
-        let (new, spread) = (&self.cells[start..], |hash: u32| u64::from(hash) << 32 | u64::from(hash));
+        let new = &self.cells[start..];
         let hash = FxBuildHasher.hash_one(new) as u32;
-        if self.known.find(spread(hash), |&(number, own)| own == hash && self.answer(number as usize) == new).is_some()
-        {
+        // No answer's cells are the start of another's.
+        let is_same =
+            |&(at, own): &(u32, u32)| own == hash && self.cells[at as usize..].iter().zip(new).all(|(a, b)| a == b);
+        if self.known.find(spread(hash), is_same).is_some() {
             self.cells.truncate(start);
             return false;
         }
-        self.known.insert_unique(spread(hash), (self.ends.len() as u32, hash), |entry| spread(entry.1));
-        self.ends.push(self.cells.len());
+        self.known.insert_unique(spread(hash), (start as u32, hash), |entry| spread(entry.1));
+        self.ends.push(self.cells.len() as u32);
         true
     }
 
@@ -68,7 +78,7 @@ impl Table {
             self.replaced.grow_and_insert(old);
         }
         copy_into(heap, answer, &mut self.cells);
-        self.ends.push(self.cells.len());
+        self.ends.push(self.cells.len() as u32);
     }
 
     pub fn best(&self, key: &Term) -> Option<&[Cell]> {
