@@ -1,5 +1,6 @@
-//! Collects instructions, then drops the ones that do nothing and turns labels into distances.
+//! Collects instructions, turns labels into distances, and drops the instructions that do nothing.
 
+use super::coalesce::coalesce;
 use super::{EntryId, EntryPoint, Instruction, Label, Slot};
 
 #[derive(Default)]
@@ -41,40 +42,70 @@ impl Assembler {
         self.entries.push(EntryPoint { id, position: self.instructions.len(), live_slots, level_slots });
     }
 
-    pub fn finish(mut self) -> (Vec<Instruction>, Vec<EntryPoint>) {
-        self.drop_idle_instructions();
-        let mut moved = vec![0];
-        for instruction in &self.instructions {
-            moved.push(moved[moved.len() - 1] + usize::from(instruction.is_some()));
-        }
-        let mut instructions: Vec<Instruction> = self.instructions.into_iter().flatten().collect();
-        for (position, instruction) in instructions.iter_mut().enumerate() {
-            for label in instruction.labels_mut() {
-                *label = Label((moved[self.positions[label.0 as usize]] - position) as u32);
+    pub fn finish(mut self, first_temporary: usize) -> (Vec<Instruction>, Vec<EntryPoint>) {
+        let mut instructions = Vec::with_capacity(self.instructions.len());
+        for (position, mut place) in self.instructions.into_iter().enumerate() {
+            for label in place.iter_mut().flat_map(Instruction::labels_mut) {
+                *label = Label((self.positions[label.0 as usize] - position) as u32);
             }
+            instructions.push(place.unwrap_or(Instruction::IDLE));
         }
-        self.entries.iter_mut().for_each(|entry| entry.position = moved[entry.position]);
+        coalesce(&mut instructions, first_temporary);
+        shorten_jumps(&mut instructions);
+        drop_needless_polls(&mut instructions);
+        drop_idle(&mut instructions, &mut self.entries);
         (instructions, self.entries)
     }
+}
 
-    /// Drops each jump to the next instruction, and each poll after a return that nothing allocates behind.
-    fn drop_idle_instructions(&mut self) {
-        let mut uses_memory = vec![false; self.instructions.len() + 1];
-        let mut next = self.instructions.len();
-        for position in (0..self.instructions.len()).rev() {
-            let ahead = uses_memory[position + 1];
-            let place = &mut self.instructions[position];
-            match place {
-                Some(Instruction::Poll { .. }) if position > 0 && !ahead => *place = None,
-                Some(Instruction::Jump { target }) if self.positions[target.0 as usize] <= next => *place = None,
-                Some(_) => next = position,
-                None => {}
+/// Sends each jump to where the jumps that it leads to end. One to the end of a path becomes that end.
+fn shorten_jumps(instructions: &mut [Instruction]) {
+    for position in (0..instructions.len()).rev() {
+        let Some((instruction, ahead)) = instructions[position..].split_first_mut() else { continue };
+        let at = |label: Label| &ahead[label.0 as usize - 1];
+        let is_idle = matches!(instruction, Instruction::Jump { target: Label(1) });
+        for label in instruction.labels_mut().into_iter().filter(|_| !is_idle) {
+            while let Instruction::Jump { target } = at(*label) {
+                label.0 += target.0;
             }
-            uses_memory[position] = place.as_ref().map_or(ahead, |instruction| {
-                instruction.uses_memory()
-                    || instruction.falls_through() && ahead
-                    || instruction.labels().iter().any(|label| uses_memory[self.positions[label.0 as usize]])
-            });
+        }
+        if let (Instruction::Jump { target }, false) = (&*instruction, is_idle) {
+            match *at(*target) {
+                Instruction::Proceed => *instruction = Instruction::Proceed,
+                Instruction::Fail => *instruction = Instruction::Fail,
+                Instruction::Execute { target, arity } => *instruction = Instruction::Execute { target, arity },
+                _ => {}
+            }
         }
     }
+}
+
+/// Code after a return needs a poll only if it can use memory and then return again. Any call polls for it.
+fn drop_needless_polls(instructions: &mut [Instruction]) {
+    let (mut returns, mut needs_poll) = (vec![false; instructions.len() + 1], vec![false; instructions.len() + 1]);
+    for (position, instruction) in instructions.iter_mut().enumerate().skip(1).rev() {
+        let ahead = |property: &[bool]| instruction.successors(position).any(|next| property[next]);
+        returns[position] = matches!(instruction, Instruction::Proceed | Instruction::Try { .. }) || ahead(&returns);
+        // What a built-in leaves may outlast backtracking.
+        let is_builtin = matches!(instruction, Instruction::Builtin { .. });
+        needs_poll[position] = is_builtin || instruction.uses_memory() && returns[position] || ahead(&needs_poll);
+        if matches!(instruction, Instruction::Poll { .. }) && !needs_poll[position] {
+            *instruction = Instruction::IDLE;
+        }
+    }
+}
+
+/// Drops each jump that skips nothing.
+fn drop_idle(instructions: &mut Vec<Instruction>, entries: &mut [EntryPoint]) {
+    // How many instructions are kept, from each position on.
+    let mut kept = vec![0; instructions.len() + 1];
+    for (position, instruction) in instructions.iter_mut().enumerate().rev() {
+        let skipped = |label: Label| kept[position + 1] - kept[position + label.0 as usize];
+        let is_idle = matches!(*instruction, Instruction::Jump { target } if skipped(target) == 0);
+        instruction.labels_mut().into_iter().for_each(|label| label.0 = skipped(*label) + 1);
+        kept[position] = kept[position + 1] + u32::from(!is_idle);
+    }
+    entries.iter_mut().for_each(|entry| entry.position = (kept[0] - kept[entry.position]) as usize);
+    let mut is_kept = kept.windows(2).map(|pair| pair[0] > pair[1]);
+    instructions.retain(|_| is_kept.next() == Some(true));
 }

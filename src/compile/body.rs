@@ -193,6 +193,7 @@ impl Normaliser<'_> {
             Callee::Intrinsic => goals.extend(intrinsic(functor.name(), &operands)),
             Callee::Builtin { builtin, .. } => goals.push(match operands[..] {
                 [term, name, arity] if functor.name() == Atom::FUNCTOR => Goal::Functor(builtin, [term, name, arity]),
+                [order, left, right] if functor.name() == Atom::COMPARE => Goal::Rank(builtin, [order, left, right]),
                 _ => Goal::Builtin(builtin, operands),
             }),
             Callee::Routine { entry, .. } | Callee::Predicate { entry, .. } => {

@@ -3,9 +3,10 @@
 //! Every jump goes forward, so one backward pass over a [`Code`] computes any property of what lies ahead. A loop is
 //! a call.
 
-use smallvec::{SmallVec, smallvec};
+use std::sync::OnceLock;
 
-use super::Profile;
+use super::liveness::liveness;
+use super::{Profile, RegisterSet};
 use crate::term::{Atom, Cell, Functor, Tag, Term};
 
 /// The compiled form of one predicate or one clause.
@@ -19,17 +20,26 @@ pub struct Code {
     pub registers: usize,
     /// The size of its largest frame.
     pub slots: u16,
+    pub(super) live: OnceLock<Vec<RegisterSet>>,
+}
+
+impl Code {
+    pub fn live_before(&self, position: usize) -> RegisterSet {
+        self.live.get_or_init(|| liveness(self.lines.iter().map(|line| &line.instruction)))[position]
+    }
 }
 
 #[derive(Debug)]
 pub struct Line {
     pub instruction: Instruction,
     pub profile: Profile,
+    /// The interpreter's number for a run of instructions that starts here and that it does in one go.
+    pub fusion: u8,
 }
 
 impl From<Instruction> for Line {
     fn from(instruction: Instruction) -> Line {
-        Line { instruction, profile: Profile::default() }
+        Line { instruction, profile: Profile::default(), fusion: 0 }
     }
 }
 
@@ -90,8 +100,8 @@ pub enum Instruction {
     GetList { to: Register, from: Register, head: Register, tail: Register, on_variable: Label, fail: Label },
     GetCompound { to: Register, from: Register, functor: Functor, on_variable: Label, fail: Label },
     Bind { variable: Register, value: Register },
-    /// Leaves no binding behind if it fails.
-    Unify { left: Register, right: Register, fail: Label },
+    /// If it `undoes`, it leaves no binding behind when it fails.
+    Unify { left: Register, right: Register, undoes: bool, fail: Label },
     TestType { from: Register, types: Types, fail: Label },
     /// Goes on only if a binding has woken a goal.
     TestWoken { fail: Label },
@@ -117,6 +127,8 @@ pub enum Instruction {
     Decompose { name: Register, arity: Register, term: Register },
     /// `arg/3` as a function.
     Argument { to: Register, number: Register, term: Register, fail: Label },
+    /// `compare/3` as a function.
+    Rank { to: Register, left: Register, right: Register },
     Builtin { builtin: BuiltinId, count: u8, arguments: [Register; BUILTIN_ARGUMENTS], fail: Label },
 
     /// The safe point for garbage collection and interrupts, with the first `live` registers in use.
@@ -127,8 +139,8 @@ pub enum Instruction {
     Execute { target: EntryId, arity: u16 },
     Proceed,
     Fail,
-    /// Hands control to a routine in Rust, which names the entry to go on with.
-    Control { builtin: BuiltinId },
+    /// Hands control to the current entry's routine in Rust, which names the entry to go on with.
+    Control,
 
     /// Pushes a choicepoint that holds the first `saved` registers.
     Try { alternative: EntryId, saved: u16 },
@@ -142,105 +154,7 @@ pub enum Instruction {
     Commit,
 }
 
-const _: () = assert!(size_of::<Instruction>() == 24);
-
-impl Instruction {
-    pub fn labels(&self) -> SmallVec<[Label; 2]> {
-        labels!(self).into_iter().copied().collect()
-    }
-
-    pub fn labels_mut(&mut self) -> SmallVec<[&mut Label; 2]> {
-        labels!(self)
-    }
-
-    pub fn falls_through(&self) -> bool {
-        use Instruction::*;
-        !matches!(self, Jump { .. } | Call { .. } | Execute { .. } | Proceed | Fail | Control { .. })
-    }
-
-    /// Whether its fast path can add to the heap or the trail.
-    pub fn uses_memory(&self) -> bool {
-        use Instruction::*;
-        !matches!(
-            self,
-            Move { .. } | Constant { .. } | Load { .. } | LoadSlot { .. } | StoreSlot { .. } | Resolve { .. }
-        ) && !matches!(self, Deallocate | Call { .. } | Execute { .. } | Proceed | Fail | Cut { .. } | Poll { .. })
-    }
-
-    /// The registers that it reads, and those that it writes.
-    pub fn operands(&self) -> (SmallVec<[Register; 8]>, SmallVec<[Register; 8]>) {
-        use Instruction::*;
-        let first = |count: u16| (0..count).map(Register).collect();
-        match *self {
-            Move { to, from } | Load { to, from, .. } | Resolve { to, from } => (smallvec![from], smallvec![to]),
-            GetCompound { to, from, .. } | Evaluate { to, from, .. } => (smallvec![from], smallvec![to]),
-            AddConstant { to, left, .. } => (smallvec![left], smallvec![to]),
-            GetList { to, from, head, tail, .. } => (smallvec![from], smallvec![to, head, tail]),
-            Switch { term, key, .. } => (smallvec![term], smallvec![term, key]),
-            Compute { to, left, right, .. } | Apply { to, left, right, .. } => (smallvec![left, right], smallvec![to]),
-            Decompose { name, arity, term } => (smallvec![term], smallvec![name, arity]),
-            Argument { to, number, term, .. } => (smallvec![number, term], smallvec![to]),
-            Constant { to, .. } | LoadSlot { to, .. } | Open { to, .. } | OpenCompound { to, .. } => {
-                (smallvec![], smallvec![to])
-            }
-            PushVariable { to } | Literal { to, .. } | GetLevel { to } | Mark { to } => (smallvec![], smallvec![to]),
-            StoreSlot { from, .. } | Push { from } | GetConstant { from, .. } | TestType { from, .. } => {
-                (smallvec![from], smallvec![])
-            }
-            JumpIfEqual { key, .. } | JumpIfBelow { key, .. } | Cut { level: key } | Undo { mark: key } => {
-                (smallvec![key], smallvec![])
-            }
-            Bind { variable: left, value: right }
-            | Unify { left, right, .. }
-            | TestIdentical { left, right, .. }
-            | JumpIfClash { left, right, .. }
-            | Order { left, right, .. }
-            | Compare { left, right, .. } => (smallvec![left, right], smallvec![]),
-            Builtin { count, arguments, .. } => (arguments[..count.into()].into(), smallvec![]),
-            Poll { live: count } | Call { arity: count, .. } | Execute { arity: count, .. } => {
-                (first(count), smallvec![])
-            }
-            Try { saved, .. } => (first(saved), smallvec![]),
-            Retry { saved, .. } | Trust { saved } => (smallvec![], first(saved)),
-            PushConstant { .. }
-            | TestWoken { .. }
-            | Jump { .. }
-            | Allocate { .. }
-            | Deallocate
-            | Proceed
-            | Fail
-            | Control { .. }
-            | Commit => (smallvec![], smallvec![]),
-        }
-    }
-}
-
-/// An instruction's labels, by whichever kind of reference it is given.
-macro_rules! labels {
-    ($instruction:expr) => {{
-        use Instruction::*;
-        let labels: SmallVec<[_; 2]> = match $instruction {
-            GetList { on_variable: other, fail, .. }
-            | GetCompound { on_variable: other, fail, .. }
-            | Order { unknown: other, fail, .. } => smallvec![fail, other],
-            Switch { on_variable, on_list, .. } => smallvec![on_variable, on_list],
-            GetConstant { fail, .. }
-            | Unify { fail, .. }
-            | TestType { fail, .. }
-            | TestWoken { fail }
-            | TestIdentical { fail, .. }
-            | Compare { fail, .. }
-            | Argument { fail, .. }
-            | Builtin { fail, .. } => smallvec![fail],
-            JumpIfEqual { target, .. } | JumpIfBelow { target, .. } | JumpIfClash { target, .. } | Jump { target } => {
-                smallvec![target]
-            }
-            _ => smallvec![],
-        };
-        labels
-    }};
-}
-use labels;
+const _: () = assert!(size_of::<Line>() == 48);
 
 /// A set of the outcomes less, equal and greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -25,6 +25,8 @@ pub enum Goal {
     Argument([Cell; 3]),
     /// `functor/3`, and the built-in to call unless it can only be taking a term apart.
     Functor(BuiltinId, [Cell; 3]),
+    /// `compare/3`, and the built-in to call unless the order is a new variable.
+    Rank(BuiltinId, [Cell; 3]),
     Builtin(BuiltinId, Vec<Cell>),
     Call(EntryId, Vec<Cell>),
     /// Gives a variable the present top of the choicepoint stack.
@@ -58,7 +60,9 @@ impl Goal {
             | Goal::Compare(_, left, right)
             | Goal::Identical(_, left, right) => [*left, *right].into_iter().for_each(visit),
             Goal::Type(_, term) | Goal::Level(term) | Goal::Cut(term) => visit(*term),
-            Goal::Argument(terms) | Goal::Functor(_, terms) => terms.iter().copied().for_each(visit),
+            Goal::Argument(terms) | Goal::Functor(_, terms) | Goal::Rank(_, terms) => {
+                terms.iter().copied().for_each(visit)
+            }
             Goal::Builtin(_, terms) | Goal::Call(_, terms) => terms.iter().copied().for_each(visit),
             Goal::Woken | Goal::Fail => {}
             Goal::Choice(choice) => choice.branches.iter().flatten().for_each(|goal| goal.each_operand(visit)),

@@ -14,9 +14,12 @@ mod build;
 mod bytecode;
 mod call;
 mod choice;
+mod coalesce;
 mod goal;
 mod index;
 mod join;
+mod liveness;
+mod operands;
 mod passes;
 mod profile;
 mod sequence;
@@ -25,7 +28,8 @@ mod unify;
 
 pub use body::{control_operands, is_control};
 pub use bytecode::*;
-pub use profile::{Case, Profile};
+pub use liveness::RegisterSet;
+pub use profile::{Fork, Profile};
 
 use crate::term::{Atom, Cell, Functor, Heap};
 use body::Normaliser;

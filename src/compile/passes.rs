@@ -31,7 +31,7 @@ impl Passes<'_> {
             let is_new = |term: &Cell| term.is_variable() && !seen.contains(term);
             pending |= match &mut goal {
                 Goal::Unify(left, right) => !is_new(left) && !is_new(right),
-                Goal::Is(result, _) | Goal::Argument([_, _, result]) => !is_new(result),
+                Goal::Is(result, _) | Goal::Argument([_, _, result]) | Goal::Rank(_, [result, ..]) => !is_new(result),
                 Goal::Builtin(_, operands) => !operands.is_empty(),
                 Goal::Functor(..) | Goal::Call(..) => true,
                 Goal::Choice(choice) => (choice.branches.iter_mut())

@@ -3,35 +3,25 @@
 //! Native code holds only the paths that have run, and hands the others to the interpreter, which notes them here for
 //! the next compilation. One thread writes a profile and another reads it; a stale reading costs only speed.
 
-use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI8, AtomicU16};
 
 #[derive(Debug, Default)]
 pub struct Profile {
     runs: AtomicU16,
-    cases: AtomicU16,
+    /// For each fork, a bit for each way that it has gone, under a saturating count of holding less failing.
+    forks: [AtomicI8; Fork::COUNT],
 }
 
-/// A path inside an instruction.
+/// A test inside an instruction. Tests may share a number, which only blurs what is known of them.
 #[derive(Clone, Copy, Debug)]
-pub enum Case {
-    /// The operand was a variable, bound or not.
-    Follow,
-    FollowSecond,
-    /// A variable was bound to another, which had to be followed in turn.
-    Chain,
-    Bind,
-    BindSecond,
-    BindEither,
-    Trail,
-    Float,
-    /// The machine had to do it in Rust.
-    Hard,
-    List,
-    Compound,
-    Atom,
-    Integer,
-    Boxed,
+pub struct Fork(pub u8);
+
+impl Fork {
+    pub const COUNT: usize = 20;
 }
+
+const WAYS: i8 = 0b11;
 
 impl Profile {
     #[inline(always)]
@@ -45,11 +35,22 @@ impl Profile {
     }
 
     #[inline(always)]
-    pub fn record(&self, case: Case) {
-        self.cases.store(self.cases.load(Relaxed) | 1 << case as u16, Relaxed);
+    pub fn record(&self, fork: Fork, holds: bool) {
+        let old = self.state(fork);
+        let count = old.saturating_add(if holds { WAYS + 1 } else { -WAYS - 1 });
+        self.forks[usize::from(fork.0)].store(count & !WAYS | old & WAYS | 1 << u8::from(holds), Relaxed);
     }
 
-    pub fn has_met(&self, case: Case) -> bool {
-        self.cases.load(Relaxed) >> case as u16 & 1 == 1
+    pub fn has_gone(&self, fork: Fork, holds: bool) -> bool {
+        self.state(fork) >> u8::from(holds) & 1 == 1
+    }
+
+    pub fn mostly_holds(&self, fork: Fork) -> bool {
+        self.state(fork) > WAYS
+    }
+
+    #[inline(always)]
+    fn state(&self, fork: Fork) -> i8 {
+        self.forks[usize::from(fork.0)].load(Relaxed)
     }
 }

@@ -66,7 +66,7 @@ impl Generator<'_> {
         if this.registers.max(this.slots) > usize::from(u16::MAX) {
             return Err(CompileError::TooLarge);
         }
-        let (instructions, entries) = this.code.finish();
+        let (instructions, entries) = this.code.finish(first_temporary);
         let lines = instructions.into_iter().map(Into::into).collect();
         Ok(Code {
             lines,
@@ -74,6 +74,7 @@ impl Generator<'_> {
             argument_registers: first_temporary,
             registers: this.registers,
             slots: this.slots as u16,
+            ..Code::default()
         })
     }
 
@@ -113,7 +114,13 @@ impl Generator<'_> {
                     self.match_term(parts[0], *name);
                     self.match_term(parts[1], *arity);
                 }
-                Goal::Functor(builtin, operands) => self.builtin(*builtin, operands),
+                Goal::Rank(_, [order, left, right]) if self.state.is_fresh(*order) => {
+                    let (left, right, to) = (self.resolved(*left), self.resolved(*right), self.temporary());
+                    self.code.emit(Instruction::Rank { to, left, right });
+                    self.state.facts.insert(to, Fact::Bound);
+                    self.match_term(to, *order);
+                }
+                Goal::Functor(builtin, operands) | Goal::Rank(builtin, operands) => self.builtin(*builtin, operands),
                 Goal::Builtin(builtin, operands) => self.builtin(*builtin, operands),
                 Goal::Woken => {
                     let fail = self.fail_label();
@@ -194,16 +201,12 @@ impl Generator<'_> {
         if !term.is_variable() || self.state.facts.contains_key(&from) {
             return from;
         }
-        let to = self.resolution_of(from);
+        // It cannot go back in place if it might follow a binding that a guard will undo.
+        let to = if self.state.guard.is_some() && self.state.bound { self.temporary() } else { from };
         self.code.emit(Instruction::Resolve { to, from });
         self.state.places.entry(term).or_default().register = Some(to);
         self.state.facts.insert(to, Fact::Resolved);
         to
-    }
-
-    /// Where to put `register` once resolved. Not back in place if it might follow a binding that a guard will undo.
-    pub fn resolution_of(&mut self, register: Register) -> Register {
-        if self.state.guard.is_some() && self.state.bound { self.temporary() } else { register }
     }
 }
 

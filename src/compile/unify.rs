@@ -53,7 +53,9 @@ impl Generator<'_> {
             _ if streams => self.match_compound(from, pattern, depth),
             _ => {
                 let (right, fail) = (self.value(pattern), self.fail_label());
-                self.code.emit(Instruction::Unify { left: from, right, fail });
+                // Nothing else undoes what a guard binds before its mark.
+                let undoes = self.state.guard.is_some() && !self.state.bound;
+                self.code.emit(Instruction::Unify { left: from, right, undoes, fail });
                 self.state.note_binding();
             }
         }
@@ -72,7 +74,7 @@ impl Generator<'_> {
             let register = self.home(variable);
             self.state.reserved.entry(variable).or_default().register = Some(register);
         }
-        let (to, fail) = (self.resolution_of(from), self.fail_label());
+        let (to, fail) = (self.temporary(), self.fail_label());
         let (on_variable, done) = (self.code.label(), self.code.label());
         let mut after = self.state.clone();
 

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::database::PredicateId;
+use super::interpreter::fuse;
 use crate::compile::{Code, EntryId, Line, Slot};
 
 /// Where an instruction is. It is only followed while the table keeps its code.
@@ -27,6 +28,14 @@ impl Address {
     }
 }
 
+/// Where to interpret an entry from, and how.
+#[derive(Clone, Copy)]
+pub struct Visit {
+    pub address: Address,
+    /// Whether to note what each instruction does, which is slower.
+    pub is_profiled: bool,
+}
+
 /// Keeps an entry's machine code mapped.
 pub type NativeOwner = Arc<dyn Any + Send + Sync>;
 
@@ -39,7 +48,10 @@ pub struct Entries {
     retired: Vec<Arc<Code>>,
     retired_natives: Vec<NativeOwner>,
     stub: usize,
+    /// How many times new code is visited before the tier hears of it.
     threshold: u32,
+    /// Changes whenever native code is withdrawn, so that any which is running can notice.
+    pub epoch: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,8 +59,7 @@ struct Start {
     address: Address,
     /// The visits left before the interpreter hands the entry over.
     countdown: u32,
-    /// The times that its native code may yet hand over to the interpreter before it is compiled again.
-    exits: u16,
+    is_profiled: bool,
     is_native: bool,
 }
 
@@ -56,16 +67,30 @@ struct Start {
 struct Detail {
     /// The code, and the position in it.
     code: Option<(Arc<Code>, usize)>,
+    predicate: Option<PredicateId>,
     live_slots: Option<Box<[Slot]>>,
     level_slots: Box<[Slot]>,
-    predicate: Option<PredicateId>,
     native: Option<NativeOwner>,
+    /// The entries whose native code may hold a copy of this one's.
+    dependants: Vec<EntryId>,
+    progress: Progress,
+}
+
+/// The tier's notes on an entry, which start afresh with each new code.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(not(feature = "native"), expect(dead_code))]
+pub struct Progress {
+    pub is_profiled: bool,
+    pub is_waiting: bool,
+    pub compilations: u32,
+    /// How often its native code has handed over to the interpreter for lack of a path.
+    pub misses: u32,
 }
 
 impl Entries {
     pub fn new(threshold: u32) -> Entries {
-        let (starts, natives, details, free) = Default::default();
-        Entries { starts, natives, details, free, retired: Vec::new(), retired_natives: Vec::new(), stub: 0, threshold }
+        let (starts, natives, details, free, retired, retired_natives) = Default::default();
+        Entries { starts, natives, details, free, retired, retired_natives, stub: 0, threshold, epoch: 0 }
     }
 
     pub fn allocate(&mut self, predicate: Option<PredicateId>) -> EntryId {
@@ -85,27 +110,18 @@ impl Entries {
 
     /// Counts a visit, and returns where to interpret from unless the entry is hot or native.
     #[inline(always)]
-    pub fn visit(&mut self, entry: EntryId) -> Option<Address> {
+    pub fn visit(&mut self, entry: EntryId) -> Option<Visit> {
         let start = &mut self.starts[entry.0 as usize];
         start.countdown = start.countdown.checked_sub(1)?;
-        Some(start.address)
+        Some(Visit { address: start.address, is_profiled: start.is_profiled })
     }
 
-    /// Lets an entry be interpreted `visits` more times before it is offered to the tier again.
+    /// Lets an entry that has no native code be interpreted `visits` more times before it is offered to the tier again.
     pub fn postpone(&mut self, entry: EntryId, visits: u32) {
-        match &mut self.starts[entry.0 as usize] {
-            Start { is_native: true, exits, .. } => *exits = u16::try_from(visits).unwrap_or(u16::MAX),
-            start => start.countdown = visits,
-        }
-    }
-
-    /// Notes that an entry's native code has handed over at `address`. Returns whether it should be compiled again.
-    pub fn note_exit(&mut self, entry: EntryId, address: Address) -> bool {
         let start = &mut self.starts[entry.0 as usize];
-        // An exit at the very start is a poll, which is no sign of a missing path.
-        let is_missing = start.is_native && address != start.address;
-        start.exits = start.exits.saturating_sub(is_missing.into());
-        is_missing && start.exits == 0
+        if !start.is_native {
+            (start.countdown, start.is_profiled) = (visits, false);
+        }
     }
 
     #[inline]
@@ -139,29 +155,37 @@ impl Entries {
 
     /// Points an entry at a routine's instruction, which must outlive the table.
     pub fn point_at_routine(&mut self, entry: EntryId, control: &Line, live_slots: Option<Box<[Slot]>>) {
-        self.point(entry, Start { address: Address::of(control), countdown: u32::MAX, ..Start::default() }, None);
+        self.point(entry, Address::of(control), None);
         self.details[entry.0 as usize].live_slots = live_slots;
     }
 
     pub fn point_at_code(&mut self, entry: EntryId, code: &Arc<Code>, position: usize) {
-        let address = Address::of(&code.lines[position]);
-        self.point(
-            entry,
-            Start { address, countdown: self.threshold, ..Start::default() },
-            Some((code.clone(), position)),
-        );
+        self.point(entry, Address::of(&code.lines[position]), Some((code.clone(), position)));
     }
 
-    fn point(&mut self, entry: EntryId, start: Start, code: Option<(Arc<Code>, usize)>) {
+    fn point(&mut self, entry: EntryId, address: Address, code: Option<(Arc<Code>, usize)>) {
         let index = entry.0 as usize;
-        self.starts[index] = start;
-        self.natives[index] = self.stub;
-        self.details[index].code = code;
-        self.retired_natives.extend(self.details[index].native.take());
+        (self.starts[index].address, self.details[index].code) = (address, code);
+        self.withdraw_native(entry);
+        for dependant in std::mem::take(&mut self.details[index].dependants) {
+            self.withdraw_native(dependant);
+        }
+    }
+
+    /// Sends an entry back to the interpreter, as if its code were new.
+    fn withdraw_native(&mut self, entry: EntryId) {
+        let index = entry.0 as usize;
+        let (start, detail) = (&mut self.starts[index], &mut self.details[index]);
+        let countdown = if detail.code.is_some() { self.threshold } else { u32::MAX };
+        self.epoch += u64::from(start.is_native);
+        *start = Start { address: start.address, countdown, is_profiled: false, is_native: false };
+        (self.natives[index], detail.progress) = (self.stub, Progress::default());
+        self.retired_natives.extend(detail.native.take());
     }
 
     /// Makes every entry of new code usable, and returns the first.
-    pub fn install(&mut self, code: Code) -> EntryId {
+    pub fn install(&mut self, mut code: Code) -> EntryId {
+        fuse(&mut code.lines);
         let code = Arc::new(code);
         for point in &code.entries {
             self.point_at_code(point.id, &code, point.position);
@@ -182,13 +206,7 @@ impl Entries {
 
     /// Sends every entry back to the interpreter.
     pub fn drop_native_code(&mut self) {
-        for index in 0..self.count() {
-            if self.starts[index].is_native {
-                let start =
-                    Start { address: self.starts[index].address, countdown: self.threshold, ..Start::default() };
-                self.point(EntryId(index as u32), start, self.details[index].code.clone());
-            }
-        }
+        (0..self.count() as u32).for_each(|entry| self.withdraw_native(EntryId(entry)));
     }
 
     /// Frees the retired code that neither has an entry `in_use` nor holds `running`. No native code may be running.
@@ -200,7 +218,7 @@ impl Entries {
                 continue;
             }
             for point in &code.entries {
-                self.point(point.id, Start::default(), None);
+                self.point(point.id, Address::default(), None);
                 self.free.push(point.id);
             }
         }
@@ -215,7 +233,22 @@ impl Entries {
         self.natives.fill(stub);
     }
 
-    pub fn set_native(&mut self, entry: EntryId, address: usize, owner: NativeOwner) {
+    /// Has an entry's next `visits` profiled.
+    pub fn profile(&mut self, entry: EntryId, visits: u32) {
+        self.postpone(entry, visits);
+        self.starts[entry.0 as usize].is_profiled = true;
+    }
+
+    pub fn progress(&mut self, entry: EntryId) -> &mut Progress {
+        &mut self.details[entry.0 as usize].progress
+    }
+
+    /// The code is withdrawn if any of the entries that it has `copied` is pointed elsewhere.
+    pub fn set_native(&mut self, entry: EntryId, address: usize, owner: NativeOwner, copied: &[EntryId]) {
+        for original in copied {
+            let dependants = &mut self.details[original.0 as usize].dependants;
+            dependants.extend((!dependants.contains(&entry)).then_some(entry));
+        }
         let index = entry.0 as usize;
         self.natives[index] = address;
         self.retired_natives.extend(self.details[index].native.replace(owner));

@@ -6,13 +6,14 @@ use super::routines::Routine;
 use super::{Builtin, Machine, Run};
 use crate::compile::{BUILTIN_ARGUMENTS, EntryId, Instruction, Label, Line, Operation, Register};
 use crate::error::{Error, Stop};
-use crate::term::{Atom, Cell, Functor, Terms, identical};
+use crate::term::{Atom, Cell, Functor, Terms, compare_in, identical};
 
 /// Where to go on after an instruction.
 pub enum Next {
     /// This many instructions further on: 0 to try it again.
     Skip(u32),
-    Enter(EntryId),
+    /// At the entry in the registers.
+    Enter,
     /// The innermost query has its outcome.
     Finished,
 }
@@ -26,7 +27,7 @@ impl Machine {
         self.attempt(line).unwrap_or_else(|error| self.raise(error, line))
     }
 
-    /// Runs the current entry while it is a routine, and returns the first that is not.
+    /// Runs the current entry while it is a routine, and stops at the first that is not.
     #[inline]
     pub(crate) fn run_routines(&mut self) -> Next {
         loop {
@@ -37,7 +38,7 @@ impl Machine {
                 Some(&(Builtin { run: Run::Routine(routine), .. }, functor)) => {
                     routine(self).unwrap_or_else(|error| self.throw(error, Some(functor), Address::default()))
                 }
-                _ => return Next::Enter(entry),
+                _ => return Next::Enter,
             };
             // Routines can call each other for ever, as `G = call(G), G` does, and never reach a poll.
             let is_stopped = next != Routine::Finish.entry() && self.is_interrupted();
@@ -62,7 +63,8 @@ impl Machine {
             Instruction::Argument { .. } => Some(Functor::new(Atom::ARG, 3)),
             _ => None,
         };
-        Next::Enter(self.throw(error, raised_by, Address::of(line)))
+        self.registers.entry = self.throw(error, raised_by, Address::of(line)).0 as usize;
+        Next::Enter
     }
 
     #[inline(always)]
@@ -79,7 +81,7 @@ impl Machine {
                 };
                 Ok(unless(function(self, &values)?, fail))
             }
-            Control { .. } => Ok(self.run_routines()),
+            Control => Ok(self.run_routines()),
             _ => self.attempt_rare(line),
         }
     }
@@ -91,7 +93,7 @@ impl Machine {
             Bind { variable, value } => return Ok(unless(self.unify(self.get(variable), self.get(value)), Label(1))),
             GetConstant { from, value, fail } => return Ok(unless(self.unify(self.get(from), value), fail)),
             Decompose { .. } => return Err(Error::instantiation()),
-            Unify { left, right, fail } => return Ok(unless(self.unify(self.get(left), self.get(right)), fail)),
+            Unify { left, right, fail, .. } => return Ok(unless(self.unify(self.get(left), self.get(right)), fail)),
             TestIdentical { left, right, wanted, fail } => {
                 return Ok(unless(identical(&self.heap, self.get(left), self.get(right)) == wanted, fail));
             }
@@ -108,6 +110,10 @@ impl Machine {
                 Some(argument) => (to, argument),
                 None => return Ok(Next::Skip(fail.0)),
             },
+            Rank { to, left, right } => {
+                let order = compare_in(self.settings.iso, &self.heap, &self.atoms, self.get(left), self.get(right));
+                (to, [Atom::LESS, Atom::UNIFY, Atom::GREATER][(order as i8 + 1) as usize].into())
+            }
             Literal { to, ref term } => (to, self.heap.load(term.cells())),
             Evaluate { to, from, .. } => {
                 let number = self.arithmetic.evaluate(&self.heap, self.registers.x[usize::from(from.0)])?;

@@ -21,6 +21,12 @@ const NURSERY_BYTES: usize = 4 << 20;
 /// The most that one instruction pushes on the heap or the trail.
 const INSTRUCTION_BYTES: usize = 16;
 
+/// Between two polls there may run a clause up to a choicepoint, its alternative, and the clause that it returns to.
+const RUNS: usize = 3;
+
+/// This covers the callees that native code runs without their polls.
+const LEAST_MARGIN: usize = 1 << 16;
+
 /// How far built-ins may take the heap past the threshold before it has to grow.
 const SLACK_BYTES: usize = 1 << 16;
 
@@ -48,7 +54,7 @@ impl Default for Policy {
     fn default() -> Policy {
         Policy {
             threshold: NURSERY_BYTES,
-            margin: 1 << 16,
+            margin: LEAST_MARGIN,
             room: 0,
             live: 0,
             tenured: 0,
@@ -129,7 +135,7 @@ impl Machine {
     }
 
     pub(super) fn allow_for(&mut self, code: &Code) {
-        let margin = 2 * INSTRUCTION_BYTES * code.lines.len();
+        let margin = LEAST_MARGIN + RUNS * INSTRUCTION_BYTES * code.lines.len();
         if margin > self.memory.margin {
             (self.memory.margin, self.memory.room) = (margin, 0);
         }

@@ -56,7 +56,7 @@ use crate::syntax::Dialect;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Terms};
 use crate::world::World;
 use database::Database;
-use entries::{Address, Entries};
+use entries::{Address, Entries, Visit};
 use interpreter::{Pause, interpret};
 use interrupt::Signals;
 use registers::Registers;
@@ -142,8 +142,8 @@ pub struct TierSettings {
 pub(crate) type NewTier = fn(&Machine) -> Box<dyn Tier>;
 
 pub(crate) trait Tier: Send {
-    /// Gives a hot entry native code, or postpones it until that may be ready.
-    fn promote(&mut self, entries: &mut Entries, entry: EntryId, features: Features);
+    /// Takes an entry that is hot, or whose native code has handed over at `exit`, a step toward native code that suits it.
+    fn promote(&mut self, entries: &mut Entries, entry: EntryId, exit: Option<Address>, features: Features);
     fn trampoline(&self) -> usize;
 }
 
@@ -251,36 +251,30 @@ impl Machine {
         loop {
             let entry = self.current_entry();
             let start = match self.settings.tier {
-                Some(tier) if self.entries.is_native(entry) => {
-                    (tier.enter)(self, self.trampoline).inspect(|&address| {
-                        if self.entries.note_exit(self.current_entry(), address) {
-                            self.promote(self.current_entry());
-                        }
-                    })
-                }
+                Some(tier) if self.entries.is_native(entry) => (tier.enter)(self, self.trampoline).map(|address| {
+                    self.consult_tier(Some(address));
+                    Visit { address, is_profiled: true }
+                }),
                 _ => self.entries.visit(entry).or_else(|| {
-                    self.promote(entry);
+                    self.consult_tier(None);
                     None
                 }),
             };
             let Some(start) = start else { continue };
-            let run = match self.settings {
-                Settings { checked: true, .. } => interpret::<true, false>,
-                Settings { tier: Some(_), .. } => interpret::<false, { cfg!(feature = "native") }>,
-                _ => interpret::<false, false>,
-            };
+            let run = if self.settings.checked { interpret::<true> } else { interpret::<false> };
             if let Pause::Finished = run(self, start) {
                 return;
             }
         }
     }
 
-    #[cold]
-    fn promote(&mut self, entry: EntryId) {
+    /// Tells the tier that the current entry is hot, or that its native code has handed over at `exit`.
+    fn consult_tier(&mut self, exit: Option<Address>) {
+        let entry = self.current_entry();
         self.entries.postpone(entry, u32::MAX);
         if let Some(settings) = self.settings.tier.filter(|_| self.entries.code(entry).is_some()) {
             let mut tier = self.tier.take().unwrap_or_else(|| (settings.new)(self));
-            tier.promote(&mut self.entries, entry, self.features);
+            tier.promote(&mut self.entries, entry, exit, self.features);
             self.trampoline = tier.trampoline();
             self.tier = Some(tier);
         }

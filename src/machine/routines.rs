@@ -1,6 +1,7 @@
 //! The built-ins that the machine and the compiler name directly. Each has the same number as a built-in and an entry.
 
 use super::Purity::{Logical, Sensitive};
+use super::interpreter::fuse;
 use super::{Builtin, Machine};
 use crate::compile::{BuiltinId, EntryId, Instruction, Line, Slot};
 
@@ -59,7 +60,9 @@ impl Routine {
 }
 
 pub fn controls(count: usize) -> Box<[Line]> {
-    (0..count as u16).map(|number| Instruction::Control { builtin: BuiltinId(number) }.into()).collect()
+    let mut model = [Instruction::Control.into()];
+    fuse(&mut model);
+    (0..count).map(|_| Line { fusion: model[0].fusion, ..Instruction::Control.into() }).collect()
 }
 
 impl Machine {

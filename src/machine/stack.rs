@@ -13,6 +13,10 @@ impl Machine {
     /// Lays the frame and the choicepoint that all others rest on.
     pub(super) fn start_stack(&mut self) {
         self.resize_stack(1 << 13);
+        // Large allocations start at one offset in a page, and a load waits for any earlier store to the same offset.
+        // This keeps the busy bottom of the trail clear of the registers and of the bottom of the heap.
+        self.registers.trail_top = 1 << 11;
+        self.trail.resize(self.registers.trail_top / 8, 0);
         self.registers.frame = frame::size(0);
         self.registers.choice = frame::size(0) + choice::size(0);
         *self.word_mut(self.registers.choice, choice::HEAP) = 8 * self.heap.len() as u64;

@@ -9,14 +9,14 @@ use std::mem::offset_of;
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{AbiParam, Function, InstBuilder, MemFlagsData, Signature, UserFuncName, Value};
+use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature, UserFuncName, Value};
 use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
-use super::Job;
-use super::liveness::Liveness;
+use super::job::Job;
 use super::translate::Translator;
+use crate::compile::EntryId;
 use crate::machine::registers::Registers;
 
 /// How many of the machine's registers travel in the processor's.
@@ -56,6 +56,12 @@ pub fn call_rust(builder: &mut FunctionBuilder, host: CallConv, function: *const
     builder.inst_results(call)[0]
 }
 
+pub struct Function {
+    pub bytes: Vec<u8>,
+    /// The entries whose code it holds.
+    pub copied: Vec<EntryId>,
+}
+
 pub struct Backend {
     isa: OwnedTargetIsa,
     context: Context,
@@ -78,13 +84,13 @@ impl Backend {
         Some(Backend { isa, context: Context::new(), builder: FunctionBuilderContext::new() })
     }
 
-    pub fn function(&mut self, job: &Job) -> Option<Vec<u8>> {
-        let liveness =
-            Liveness::of(&job.code, job.position).filter(|liveness| liveness.reachable.len() <= MAX_INSTRUCTIONS)?;
-        let host = self.isa.default_call_conv();
-        self.build(native_signature(), |builder, parameters| {
-            Translator::new(builder, job, &liveness, host, parameters[0]).translate(&parameters[1..])
-        })
+    pub fn function(&mut self, job: &Job) -> Option<Function> {
+        job.parts.get(&job.entry).filter(|part| part.size <= MAX_INSTRUCTIONS)?;
+        let (host, mut copied) = (self.isa.default_call_conv(), Vec::new());
+        let translate = |builder: &mut FunctionBuilder, parameters: &[Value]| {
+            copied = Translator::run(builder, job, host, parameters)
+        };
+        Some(Function { bytes: self.build(native_signature(), translate)?, copied })
     }
 
     /// `extern "C" fn(registers, function) -> resume`.
@@ -121,7 +127,7 @@ impl Backend {
 
     fn build(&mut self, signature: Signature, body: impl FnOnce(&mut FunctionBuilder, &[Value])) -> Option<Vec<u8>> {
         self.context.clear();
-        self.context.func = Function::with_name_signature(UserFuncName::default(), signature);
+        self.context.func = ir::Function::with_name_signature(UserFuncName::default(), signature);
         let mut builder = FunctionBuilder::new(&mut self.context.func, &mut self.builder);
         let start = builder.create_block();
         builder.append_block_params_for_function_params(start);

@@ -1,6 +1,7 @@
 //! Going from Rust into native code, and from there back into Rust.
 #![allow(unsafe_code)]
 
+use crate::compile::Instruction;
 use crate::machine::Machine;
 use crate::machine::entries::Address;
 use crate::machine::execute::Next;
@@ -24,6 +25,12 @@ pub fn enter(machine: &mut Machine, trampoline: usize) -> Option<Address> {
     (resume != 0).then_some(Address(resume))
 }
 
+/// The instruction at which native code has just handed over.
+pub fn instruction_at<'a>(exit: Address) -> &'a Instruction {
+    // SAFETY: code is freed only in a poll, and none has run since.
+    unsafe { &(*exit.pointer()).instruction }
+}
+
 /// Does one instruction for native code. Returns how many instructions to skip, or 0 to return `resume` to Rust.
 ///
 /// # Safety
@@ -33,16 +40,16 @@ pub unsafe extern "C" fn execute(machine: *mut Machine, line: usize) -> usize {
     let (machine, line) = unsafe { (&mut *machine, &*Address(line).pointer()) };
     // SAFETY: native code stores the top of the heap before it calls.
     unsafe { machine.take_back(machine.registers.heap_top) };
-    let features = machine.features;
+    let epoch = machine.entries.epoch;
     let next = machine.execute(line);
     machine.lend();
     match next {
-        Next::Skip(distance) if machine.features == features => return distance as usize,
-        // The caller was compiled without a feature that is now on.
+        Next::Skip(distance) if machine.entries.epoch == epoch => return distance as usize,
+        // The caller may have been withdrawn.
         Next::Skip(distance) => {
             machine.registers.resume = std::ptr::from_ref(line).wrapping_add(distance as usize).addr()
         }
-        Next::Enter(entry) => (machine.registers.entry, machine.registers.resume) = (entry.0 as usize, 0),
+        Next::Enter => machine.registers.resume = 0,
         // Only a `Control` instruction finishes a query, and those are never compiled.
         Next::Finished => {}
     }
@@ -61,7 +68,9 @@ pub unsafe extern "C" fn run_routines(machine: *mut Machine) -> usize {
     let next = machine.run_routines();
     machine.lend();
     match next {
-        Next::Enter(entry) if machine.entries.is_native(entry) => machine.entries.natives[entry.0 as usize],
+        Next::Enter if machine.entries.is_native(machine.current_entry()) => {
+            machine.entries.natives[machine.registers.entry]
+        }
         _ => 0,
     }
 }

@@ -7,132 +7,114 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, InstructionData, MemFlagsData, Opcode, Value};
 
 use super::backend::register_offset;
+use super::forks::{Left, Odds, Test};
 use super::translate::Translator;
-use crate::compile::{Case, Label, Orderings, Register};
+use crate::compile::{Fork, Label, Orderings, Register};
 use crate::machine::registers::{Area, Field, Registers};
-use crate::machine::step::{Destination, Emitter, Features, Flow, Operator};
-use crate::term::{Cell, Tag};
-
-#[derive(Clone, Copy)]
-pub struct Word {
-    value: Value,
-    is_integer: bool,
-}
-
-impl From<Value> for Word {
-    fn from(value: Value) -> Word {
-        Word { value, is_integer: false }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Test {
-    Known(bool),
-    Computed(Value),
-}
-
-/// The present block has been ended.
-pub struct Left;
+use crate::machine::step::{Destination, Emitter, Features, Flow, Operator, Tags};
+use crate::term::Cell;
 
 impl Translator<'_, '_> {
-    fn known(&self, word: Word) -> Option<i64> {
+    fn known(&self, word: Value) -> Option<i64> {
         let graph = &self.builder.func.dfg;
-        match graph.insts[graph.value_def(graph.resolve_aliases(word.value)).inst()?] {
+        match graph.insts[graph.value_def(graph.resolve_aliases(word)).inst()?] {
             InstructionData::UnaryImm { opcode: Opcode::Iconst, imm } => Some(imm.bits()),
             _ => None,
         }
     }
 
-    fn address(&mut self, area: Area, at: Word) -> (MemFlagsData, Value) {
+    pub fn tags(&self, word: Value) -> Tags {
+        self.known(word).map_or_else(|| self.facts.tags(word), |value| Tags::of(Cell(value as u64).tag()))
+    }
+
+    fn address(&mut self, area: Area, at: Value) -> (MemFlagsData, Value) {
         let base = match area {
             Area::Heap => self.load_field(offset_of!(Registers, heap_base) as i32),
             Area::Stack => self.load_field(offset_of!(Registers, stack_base) as i32),
             Area::Trail => self.load_field(offset_of!(Registers, trail_base) as i32),
         };
-        (self.flags(area as u32), self.builder.ins().iadd(base, at.value))
+        (self.flags(area as u32), self.builder.ins().iadd(base, at))
     }
 
-    fn float(&mut self, word: Word) -> Value {
-        self.builder.ins().bitcast(F64, MemFlagsData::new(), word.value)
+    fn float(&mut self, word: Value) -> Value {
+        self.builder.ins().bitcast(F64, MemFlagsData::new(), word)
     }
 
-    fn bits(&mut self, float: Value) -> Word {
-        self.builder.ins().bitcast(I64, MemFlagsData::new(), float).into()
+    fn bits(&mut self, float: Value) -> Value {
+        self.builder.ins().bitcast(I64, MemFlagsData::new(), float)
     }
 
-    /// Ends the present block, and returns the new blocks for a test's two outcomes.
-    fn fork(&mut self, test: Value) -> (Block, Block) {
-        let (if_true, if_false) = (self.builder.create_block(), self.builder.create_block());
-        self.builder.ins().brif(test, if_true, &[], if_false, &[]);
-        (if_true, if_false)
-    }
-
-    fn block_with_word(&mut self) -> (Block, Word) {
-        let block = self.builder.create_block();
-        (block, self.builder.append_block_param(block, I64).into())
-    }
-
-    fn value_of(&mut self, test: Test) -> Value {
-        match test {
-            Test::Known(holds) => self.builder.ins().iconst(I64, i64::from(holds)),
-            Test::Computed(value) => value,
+    /// The block that stands for a destination, unless it is in another function.
+    fn block_for(&mut self, destination: Destination<Value>) -> Option<Block> {
+        match destination {
+            Destination::Next => Some(self.target(Label(1))),
+            Destination::Label(label) => Some(self.target(label)),
+            Destination::Runtime => Some(self.exit_to_runtime()),
+            Destination::Interpreter => Some(self.exit_to_interpreter()),
+            Destination::Call(entry, arity) => self.block_for_call(entry, arity.into()),
+            Destination::Entry(_) => self.block_for_resumption(&self.line().instruction),
         }
     }
 }
 
 impl Emitter for Translator<'_, '_> {
-    type Word = Word;
+    type Word = Value;
     type Test = Test;
     type Left = Left;
 
-    fn constant(&mut self, value: u64) -> Word {
-        Word { value: self.builder.ins().iconst(I64, value as i64), is_integer: Cell(value).is(Tag::Integer) }
+    fn constant(&mut self, value: u64) -> Value {
+        self.builder.ins().iconst(I64, value as i64)
     }
 
-    fn get(&mut self, register: Register) -> Word {
-        let value = match self.variable(register) {
+    fn get(&mut self, register: Register) -> Value {
+        let word = match self.variable(register) {
             Some(variable) => self.builder.use_var(variable),
             None => self.load_field(register_offset(register.0.into())),
         };
-        Word { value, is_integer: self.integers.contains(register) }
+        self.facts.note_read(register, word);
+        word
     }
 
-    fn set(&mut self, register: Register, word: Word) {
-        self.integers.put(register, word.is_integer);
+    fn set(&mut self, register: Register, word: Value) {
+        self.facts.note_write(register, self.tags(word));
         match self.variable(register) {
-            Some(variable) => self.builder.def_var(variable, word.value),
-            None => self.store_field(register_offset(register.0.into()), word.value),
+            Some(variable) => self.builder.def_var(variable, word),
+            None => self.store_field(register_offset(register.0.into()), word),
         }
     }
 
-    fn read(&mut self, field: Field) -> Word {
-        if field == Field::HeapTop { self.builder.use_var(self.heap_top) } else { self.load_field(field as i32) }.into()
+    fn read(&mut self, field: Field) -> Value {
+        match (field, self.facts.control.continuation) {
+            (Field::HeapTop, _) => self.builder.use_var(self.heap_top),
+            (Field::Continuation, Some(entry)) => self.constant(entry.0.into()),
+            _ => self.load_field(field as i32),
+        }
     }
 
-    fn write(&mut self, field: Field, word: Word) {
+    fn write(&mut self, field: Field, word: Value) {
         match field {
-            Field::HeapTop => self.builder.def_var(self.heap_top, word.value),
-            _ => self.store_field(field as i32, word.value),
+            Field::HeapTop => self.builder.def_var(self.heap_top, word),
+            _ => self.store_field(field as i32, word),
         }
     }
 
-    fn load(&mut self, area: Area, at: Word, offset: i32) -> Word {
+    fn load(&mut self, area: Area, at: Value, offset: i32) -> Value {
         let (flags, address) = self.address(area, at);
-        self.builder.ins().load(I64, flags, address, offset).into()
+        self.builder.ins().load(I64, flags, address, offset)
     }
 
-    fn store(&mut self, area: Area, at: Word, offset: i32, word: Word) {
+    fn store(&mut self, area: Area, at: Value, offset: i32, word: Value) {
         let (flags, address) = self.address(area, at);
-        self.builder.ins().store(flags, word.value, address, offset);
+        self.builder.ins().store(flags, word, address, offset);
     }
 
-    fn poll_limit(&mut self) -> Word {
-        // A poll heads its function or its loop, so no earlier load can stand in for this one.
+    fn poll_limit(&mut self) -> Value {
+        // Another thread writes it, so no earlier load may stand in for this one. Atomic loads are never merged.
         let address = self.builder.ins().iconst(I64, self.job.limit as i64);
-        self.builder.ins().load(I64, MemFlagsData::trusted(), address, 0).into()
+        self.builder.ins().atomic_load(I64, MemFlagsData::trusted(), address)
     }
 
-    fn compute(&mut self, operator: Operator, left: Word, right: Word) -> Word {
+    fn compute(&mut self, operator: Operator, left: Value, right: Value) -> Value {
         if let (Some(left), Some(right)) = (self.known(left), self.known(right)) {
             return self.constant(operator.apply(left as u64, right as u64));
         }
@@ -141,7 +123,7 @@ impl Emitter for Translator<'_, '_> {
             Operator::FloatAdd | Operator::FloatSubtract | Operator::FloatMultiply | Operator::FloatDivide => {
                 (self.float(left), self.float(right))
             }
-            _ => (left.value, right.value),
+            _ => (left, right),
         };
         let instruction = self.builder.ins();
         let result = match operator {
@@ -162,158 +144,134 @@ impl Emitter for Translator<'_, '_> {
             Operator::FloatMultiply => instruction.fmul(x, y),
             Operator::FloatDivide => instruction.fdiv(x, y),
         };
-        if x == left.value { result.into() } else { self.bits(result) }
+        if x == left { result } else { self.bits(result) }
     }
 
-    fn checked(&mut self, operator: Operator, left: Word, right: Word) -> (Word, Test) {
+    fn checked(&mut self, operator: Operator, left: Value, right: Value) -> (Value, Test) {
         let instruction = self.builder.ins();
         let (result, overflowed) = match operator {
-            Operator::Add => instruction.sadd_overflow(left.value, right.value),
-            Operator::Subtract => instruction.ssub_overflow(left.value, right.value),
-            _ => instruction.smul_overflow(left.value, right.value),
+            Operator::Add => instruction.sadd_overflow(left, right),
+            Operator::Subtract => instruction.ssub_overflow(left, right),
+            _ => instruction.smul_overflow(left, right),
         };
-        (result.into(), Test::Computed(overflowed))
+        (result, Test::Computed(overflowed, None))
     }
 
-    fn integer_to_float(&mut self, word: Word) -> Word {
-        let float = self.builder.ins().fcvt_from_sint(F64, word.value);
+    fn integer_to_float(&mut self, word: Value) -> Value {
+        let float = self.builder.ins().fcvt_from_sint(F64, word);
         self.bits(float)
     }
 
-    fn compare(&mut self, accept: Orderings, left: Word, right: Word) -> Test {
+    fn compare(&mut self, accept: Orderings, left: Value, right: Value) -> Test {
         if let (Some(left), Some(right)) = (self.known(left), self.known(right)) {
             return Test::Known(accept.accepts(Some(left.cmp(&right))));
         }
-        Test::Computed(self.builder.ins().icmp(conditions(accept).0, left.value, right.value))
+        Test::Computed(self.builder.ins().icmp(conditions(accept).0, left, right), None)
     }
 
-    fn compare_floats(&mut self, accept: Orderings, left: Word, right: Word) -> Test {
+    fn compare_low_bits(&mut self, accept: Orderings, word: Value) -> Test {
+        let bits = self.builder.ins().band_imm_u(word, Cell::TAG_MASK as i64);
+        let zero = self.constant(0);
+        self.compare(accept, bits, zero)
+    }
+
+    fn compare_floats(&mut self, accept: Orderings, left: Value, right: Value) -> Test {
         let (left, right) = (self.float(left), self.float(right));
-        Test::Computed(self.builder.ins().fcmp(conditions(accept).1, left, right))
+        Test::Computed(self.builder.ins().fcmp(conditions(accept).1, left, right), None)
     }
 
-    fn leave(&mut self, destination: Destination<Word>) -> Left {
-        match (self.block_for(&destination), destination) {
+    fn leave(&mut self, destination: Destination<Value>) -> Left {
+        match (self.block_for(destination), destination) {
             (Some(block), _) => _ = self.builder.ins().jump(block, &[]),
             (None, Destination::Call(entry, arity)) => {
                 let entry = self.constant(entry.0.into());
-                self.transfer(entry.value, arity.into());
+                self.transfer(entry, arity.into());
             }
-            (None, Destination::Entry(entry)) => self.transfer(entry.value, 0),
+            (None, Destination::Entry(entry)) => self.transfer(entry, 0),
             (None, _) => unreachable!("every other destination has a block"),
         }
         Left
     }
 
-    fn leave_if(&mut self, test: Test, destination: Destination<Word>) -> Flow<Self> {
-        if let Test::Computed(test) = test
-            && let Some(block) = self.block_for(&destination)
-        {
-            let next = self.builder.create_block();
-            // Cranelift lays the second successor out next.
-            if matches!(destination, Destination::Label(label) if self.is_likelier_than_next(label)) {
-                let opposite = self.builder.ins().icmp_imm_u(IntCC::Equal, test, 0);
-                self.builder.ins().brif(opposite, next, &[], block, &[]);
-            } else {
-                self.builder.ins().brif(test, block, &[], next, &[]);
-            }
-            self.resume_in(next);
-            return Ok(());
-        }
-        self.when(test, |this| Err(this.leave(destination)))
-    }
-
-    fn when(&mut self, test: Test, then: impl FnOnce(&mut Self) -> Flow<Self>) -> Flow<Self> {
-        let test = match test {
-            Test::Known(holds) => return if holds { then(self) } else { Ok(()) },
-            Test::Computed(test) => test,
-        };
-        let ((inside, after), mut integers) = (self.fork(test), self.integers);
-        self.resume_in(inside);
-        let outcome = then(self);
-        if self.only_exits(inside) {
-            self.builder.set_cold_block(inside);
-        }
-        if outcome.is_ok() {
-            self.builder.ins().jump(after, &[]);
-            integers = integers.intersection(self.integers);
-        }
-        self.integers = integers;
-        self.resume_in(after);
-        Ok(())
-    }
-
     fn choose(
         &mut self,
         test: Test,
-        if_true: impl FnOnce(&mut Self) -> Flow<Self, Word>,
-        if_false: impl FnOnce(&mut Self) -> Flow<Self, Word>,
-    ) -> Flow<Self, Word> {
-        let test = match test {
-            Test::Known(holds) => return if holds { if_true(self) } else { if_false(self) },
-            Test::Computed(test) => test,
-        };
-        let ((first, second), (after, result)) = (self.fork(test), self.block_with_word());
-        self.resume_in(first);
-        let first = if_true(self).map(|word| self.builder.ins().jump(after, &[BlockArg::Value(word.value)]));
-        self.resume_in(second);
-        let second = if_false(self).map(|word| self.builder.ins().jump(after, &[BlockArg::Value(word.value)]));
-        first.or(second)?;
-        self.resume_in(after);
-        Ok(result)
+        fork: Fork,
+        if_true: impl Fn(&mut Self) -> Flow<Self, Value>,
+        if_false: impl Fn(&mut Self) -> Flow<Self, Value>,
+    ) -> Flow<Self, Value> {
+        let word =
+            self.branch(test, self.odds(fork), |this| if_true(this).map(Some), |this| if_false(this).map(Some))?;
+        Ok(word.unwrap_or(self.registers))
     }
 
-    fn iterate(
+    fn when(&mut self, test: Test, fork: Fork, then: impl Fn(&mut Self) -> Flow<Self>) -> Flow<Self> {
+        self.branch(test, self.odds(fork), |this| then(this).map(|()| None), |_| Ok(None)).map(drop)
+    }
+
+    fn leave_if(&mut self, test: Test, fork: Fork, destination: Destination<Value>) -> Flow<Self> {
+        // A jump costs no more than leaving it to the interpreter.
+        let odds = self.odds(fork).allowing(true);
+        self.branch(test, odds, |this| Err(this.leave(destination)), |_| Ok(None)).map(drop)
+    }
+
+    fn hand_over_if(&mut self, test: Test) -> Flow<Self> {
+        self.branch(test, Odds::NEVER, |this| Err(this.leave(Destination::Interpreter)), |_| Ok(None)).map(drop)
+    }
+
+    fn repeat(
         &mut self,
-        start: Word,
-        again: impl Fn(&mut Self, Word) -> Test,
-        next: impl Fn(&mut Self, Word) -> Flow<Self, (Word, Option<Test>)>,
-    ) -> Flow<Self, Word> {
-        let enters = match again(self, start) {
-            Test::Known(false) => return Ok(start),
-            test => self.value_of(test),
-        };
-        let ((body, word), (after, result), integers) = (self.block_with_word(), self.block_with_word(), self.integers);
-        let arguments = [BlockArg::Value(start.value)];
-        self.builder.ins().brif(enters, body, &arguments, after, &arguments);
-        self.builder.switch_to_block(body);
-        let outcome = next(self, word);
-        if self.only_exits(body) {
-            self.builder.set_cold_block(body);
+        start: Value,
+        fork: Fork,
+        next: impl Fn(&mut Self, Value) -> Flow<Self, (Value, Test)>,
+    ) -> Flow<Self, Value> {
+        let (odds, mut head, mut word) = (self.odds(fork), None, start);
+        if odds.may_go(true) {
+            let block = *head.insert(self.builder.create_block());
+            word = self.builder.append_block_param(block, I64);
+            self.builder.ins().jump(block, &[BlockArg::Value(start)]);
+            self.continue_in(block);
         }
-        if let Ok((word, stop)) = outcome {
-            let arguments = [BlockArg::Value(word.value)];
-            if let Some(stop) = stop {
-                let (stop, rest) = (self.value_of(stop), self.builder.create_block());
-                self.builder.ins().brif(stop, after, &arguments, rest, &[]);
-                self.resume_in(rest);
-            }
-            let repeats = again(self, word);
-            let repeats = self.value_of(repeats);
-            self.builder.ins().brif(repeats, body, &arguments, after, &arguments);
-        }
-        self.builder.seal_block(body);
-        self.integers = integers;
-        self.resume_in(after);
-        Ok(result)
+        let outcome = next(self, word).and_then(|(word, again)| {
+            let go_back = |this: &mut Self| {
+                let block = head.unwrap_or_else(|| this.exit_to_interpreter());
+                this.builder.ins().jump(block, head.map(|_| BlockArg::Value(word)).as_slice());
+                Err(Left)
+            };
+            self.branch(again, odds, go_back, |_| Ok(None)).map(|_| word)
+        });
+        head.into_iter().for_each(|head| self.builder.seal_block(head));
+        outcome
     }
-
-    fn has_met(&self, case: Case) -> bool {
-        self.job.is_complete || self.line(Label(0)).profile.has_met(case)
-    }
-
-    fn record(&mut self, _: Case) {}
 
     fn features(&self) -> Features {
         self.job.features
     }
 
-    fn knows_integer(&self, word: Word) -> bool {
-        word.is_integer
+    fn may_go(&self, fork: Fork, holds: bool) -> bool {
+        self.odds(fork).may_go(holds)
     }
 
-    fn note_integer(&mut self, register: Register) {
-        self.integers.put(register, true);
+    fn test_tags(&mut self, word: Value, tags: Tags, test: impl Fn(&mut Self) -> Test) -> Test {
+        if self.knows(word, tags) || self.knows(word, tags.others()) {
+            return Test::Known(self.knows(word, tags));
+        }
+        match test(self) {
+            Test::Computed(holds, _) => Test::Computed(holds, Some((word, tags))),
+            known => known,
+        }
+    }
+
+    fn knows(&self, word: Value, tags: Tags) -> bool {
+        self.tags(word).0 & !tags.0 == 0
+    }
+
+    fn assume(&mut self, word: Value, tags: Tags) {
+        self.facts.assume(word, tags);
+    }
+
+    fn note_binding(&mut self) {
+        self.facts.note_binding();
     }
 }
 

@@ -1,262 +1,169 @@
-//! Lays out one native function: a block for each jump target, and the ways out to other entries and to Rust.
+//! Lays out one native function: a block for each jump target, with the likelier side of each test following it.
 //!
 //! Argument registers that are not passed in the processor's stay in memory, so one that is only handed on costs
 //! nothing. All other registers are variables, written to memory only on the way out to Rust.
 
-use std::mem::offset_of;
+use std::collections::BTreeMap;
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AliasRegionData, Block, InstBuilder, MemFlagsData, Value};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, Variable};
-use rustc_hash::FxHashMap;
 
-use super::backend::{HEAP_TOP, PASSED, call_rust, register_offset, signature};
-use super::liveness::{Liveness, RegisterSet};
-use super::{Job, boundary};
-use crate::compile::{Code, Instruction, Label, Line, Register};
-use crate::machine::entries::Address;
-use crate::machine::registers::Registers;
-use crate::machine::step::{Destination, step};
+use super::backend::{PASSED, register_offset};
+use super::exits::Exits;
+use super::facts::Facts;
+use super::job::{Job, Part};
+use super::region::{Copy, Region};
+use crate::compile::{EntryId, Instruction, Label, Line, Register, RegisterSet};
+use crate::machine::step::step;
+
+/// A line that runs less often than this, for each run of its function, is put out of the way.
+const COLD_WEIGHT: f32 = 0.02;
 
 pub struct Translator<'a, 'f> {
     pub builder: &'a mut FunctionBuilder<'f>,
-    registers: Value,
-    pub heap_top: Variable,
-    /// The registers that are known to hold small integers.
-    pub integers: RegisterSet,
     pub job: &'a Job,
-    code: &'a Code,
-    liveness: &'a Liveness,
-    host: CallConv,
-    variables: Vec<Variable>,
-    position: usize,
-    /// The start of the function, after its parameters are read.
-    head: Option<Block>,
+    pub host: CallConv,
+    pub registers: Value,
+    pub heap_top: Variable,
+    pub variables: Vec<Variable>,
+    pub region: Region,
+    pub facts: Facts,
+    pub exits: Exits,
+    /// Whether the present block is on the less likely side of some test.
+    pub is_cold: bool,
+    /// The code being copied, its weight, and the position in it.
+    pub part: &'a Part,
+    part_weight: f32,
+    pub position: usize,
     /// The positions ahead that have been jumped to, with what is known on all those jumps.
-    targets: FxHashMap<usize, (Block, RegisterSet)>,
-    /// The present instruction's ways out to Rust.
-    to_runtime: Option<Block>,
-    to_interpreter: Option<Block>,
-    /// What was known when the present instruction began, less what it writes.
-    integers_across: RegisterSet,
+    targets: BTreeMap<usize, (Block, Facts)>,
 }
 
 impl<'a, 'f> Translator<'a, 'f> {
-    pub fn new(
+    /// Returns the entries whose code it has copied.
+    pub fn run(
         builder: &'a mut FunctionBuilder<'f>,
         job: &'a Job,
-        liveness: &'a Liveness,
         host: CallConv,
-        registers: Value,
-    ) -> Self {
-        let code = &*job.code;
-        let count = code.registers.clamp(PASSED, RegisterSet::CAPACITY);
-        Translator {
-            registers,
+        parameters: &[Value],
+    ) -> Vec<EntryId> {
+        let (part, most) = (&job.parts[&job.entry], job.parts.values().map(|part| part.code.registers).max());
+        let count = most.unwrap_or(0).clamp(PASSED, RegisterSet::CAPACITY);
+        let mut this = Translator {
+            registers: parameters[0],
             heap_top: builder.declare_var(I64),
             variables: (0..count).map(|_| builder.declare_var(I64)).collect(),
-            integers: RegisterSet::default(),
-            position: 0,
-            head: None,
-            targets: FxHashMap::default(),
-            to_runtime: None,
-            to_interpreter: None,
-            integers_across: RegisterSet::default(),
+            region: Region::default(),
+            facts: Facts::default(),
+            exits: Exits::default(),
+            is_cold: false,
+            part_weight: 1.0,
+            position: part.position,
+            targets: BTreeMap::new(),
+            part,
             builder,
             job,
-            code,
-            liveness,
             host,
+        };
+        let variables = [this.heap_top].into_iter().chain(this.variables.clone());
+        variables.zip(&parameters[1..]).for_each(|(variable, &value)| this.builder.def_var(variable, value));
+        let head = this.start_region();
+        this.builder.ins().jump(head, &[]);
+        while let Some(copy) = this.region.next() {
+            this.copy(copy);
+        }
+        this.region.copied
+    }
+
+    fn copy(&mut self, copy: Copy) {
+        (self.part, self.part_weight) = (&self.job.parts[&copy.entry], copy.weight);
+        let mut next = Some((self.part.position, (copy.block, copy.facts)));
+        while let Some((position, (block, facts))) = next {
+            (self.position, self.facts) = (position, facts);
+            if !copy.is_loop || block != copy.block {
+                self.builder.seal_block(block);
+            }
+            self.is_cold = self.weight() < COLD_WEIGHT;
+            self.continue_in(block);
+            while self.instruction() {
+                self.position += 1;
+            }
+            next = self.targets.pop_first();
         }
     }
 
-    pub fn translate(mut self, parameters: &[Value]) {
-        let variables = [self.heap_top].into_iter().chain(self.variables.clone());
-        variables.zip(parameters).for_each(|(variable, &value)| self.builder.def_var(variable, value));
-        let head = *self.head.insert(self.builder.create_block());
-        self.builder.ins().jump(head, &[]);
-        self.builder.switch_to_block(head);
-        let mut is_open = true;
-        for &position in &self.liveness.reachable {
-            if is_open && self.targets.contains_key(&position) {
-                self.jump(Label((position - self.position) as u32));
-            }
-            self.position = position;
-            if let Some((block, integers)) = self.targets.remove(&position) {
-                self.resume_in(block);
-                (self.integers, is_open) = (integers, true);
-            }
-            // A test whose outcome is known leaves some code unreachable.
-            if is_open {
-                is_open = self.instruction(&self.code.lines[position].instruction);
-            }
+    /// Returns whether the next instruction goes on in the same block.
+    fn instruction(&mut self) -> bool {
+        let line = self.line();
+        if !self.job.compiles(line) && !matches!(line.instruction, Instruction::Fail) {
+            let exit = self.exit_to_interpreter();
+            self.builder.ins().jump(exit, &[]);
+            return self.emit_exits();
         }
-    }
-
-    /// Returns whether control falls out of it.
-    fn instruction(&mut self, instruction: &'a Instruction) -> bool {
-        if !self.job.is_complete && self.line(Label(0)).profile.runs() == 0 {
-            let block = self.builder.create_block();
-            self.builder.set_cold_block(block);
-            self.builder.ins().jump(block, &[]);
-            self.hand_over(block);
-            return false;
-        }
-        self.integers_across = self.integers;
-        instruction.operands().1.into_iter().for_each(|written| self.integers_across.put(written, false));
-        let is_open = step(self, instruction).is_ok();
-        if self.to_runtime.is_none() && self.to_interpreter.is_none() {
-            return is_open;
-        }
+        self.facts.start_instruction();
+        self.facts.control.follow(&line.instruction);
+        let (before, was_cold) = (self.facts.clone(), self.is_cold);
+        let is_poll = matches!(line.instruction, Instruction::Poll { .. });
+        let is_spared = is_poll && std::mem::replace(&mut self.facts.has_polled, true);
+        let is_open = is_spared || step(self, &line.instruction).is_ok();
         if is_open {
-            self.jump(Label(1));
+            let is_alone = self.exits.is_empty() && self.is_cold == was_cold;
+            if is_alone && !self.targets.contains_key(&(self.position + 1)) {
+                return true;
+            }
+            let next = self.target(Label(1));
+            self.builder.ins().jump(next, &[]);
         }
-        if let Some(block) = self.to_interpreter.take() {
-            self.hand_over(block);
+        self.facts = before;
+        self.emit_exits()
+    }
+
+    pub fn line(&self) -> &'a Line {
+        &self.part.code.lines[self.position]
+    }
+
+    /// How often the present line runs for each run of the function.
+    pub fn weight(&self) -> f32 {
+        let runs = |position: usize| f32::from(self.part.code.lines[position].profile.runs());
+        let share = if self.job.is_complete { 1.0 } else { runs(self.position) / runs(self.part.position).max(1.0) };
+        self.part_weight * share.min(1.0)
+    }
+
+    /// Goes on in a block, which is cold if the present path is.
+    pub fn continue_in(&mut self, block: Block) {
+        if self.is_cold {
+            self.builder.set_cold_block(block);
         }
-        if let Some(block) = self.to_runtime.take() {
-            self.resume_in(block);
-            self.call_runtime(instruction);
-        }
-        false
-    }
-
-    /// Fills `block` with the way out to the interpreter, at the present instruction.
-    fn hand_over(&mut self, block: Block) {
-        self.resume_in(block);
-        let resume = self.spill();
-        self.builder.ins().return_(&[resume]);
-    }
-
-    pub fn line(&self, label: Label) -> &'a Line {
-        &self.code.lines[self.position + label.0 as usize]
-    }
-
-    pub fn is_likelier_than_next(&self, label: Label) -> bool {
-        let is_shared = matches!(self.line(label).instruction, Instruction::Fail);
-        let [here, next, there] = [Label(0), Label(1), label].map(|label| self.line(label).profile.runs());
-        !is_shared && label != Label(1) && there > next && next < here / 2
-    }
-
-    /// Whether a block does nothing but go to the interpreter.
-    pub fn only_exits(&self, block: Block) -> bool {
-        let function = &self.builder.func;
-        let targets = function.layout.last_inst(block).map(|last| {
-            function.dfg.insts[last].branch_destination(&function.dfg.jump_tables, &function.dfg.exception_tables)
-        });
-        matches!(targets, Some([only]) if Some(only.block(&function.dfg.value_lists)) == self.to_interpreter)
-    }
-
-    /// Goes on in a block that nothing more will jump to.
-    pub fn resume_in(&mut self, block: Block) {
-        self.builder.seal_block(block);
         self.builder.switch_to_block(block);
     }
 
-    /// Puts in memory all that an instruction needs, and returns its address.
-    fn spill(&mut self) -> Value {
-        for register in self.liveness.before(self.position).iter() {
-            if let Some(variable) = self.variable(register) {
-                let value = self.builder.use_var(variable);
-                self.store_field(register_offset(register.0.into()), value);
-            }
-        }
-        let top = self.builder.use_var(self.heap_top);
-        self.store_field(HEAP_TOP, top);
-        let address = Address::of(self.line(Label(0)));
-        self.builder.ins().iconst(I64, address.0 as i64)
+    /// The same, for a block that nothing more will jump to.
+    pub fn resume_in(&mut self, block: Block) {
+        self.builder.seal_block(block);
+        self.continue_in(block);
     }
 
-    /// Nothing is kept in the processor's registers across the call, so the fast paths need save none.
-    fn call_runtime(&mut self, instruction: &Instruction) {
-        let (address, machine) = (self.spill(), self.load_field(offset_of!(Registers, machine) as i32));
-        // Both give 1 to go on to the next instruction.
-        let outcome = match *instruction {
-            Instruction::Unify { left, right, .. } if !self.job.features.attributes => {
-                let [left, right] = [left, right].map(|register| self.load_field(register_offset(register.0.into())));
-                call_rust(self.builder, self.host, boundary::unify as *const (), &[machine, left, right])
-            }
-            _ => {
-                let distance = call_rust(self.builder, self.host, boundary::execute as *const (), &[machine, address]);
-                let (goes_on, leaves) = (self.builder.create_block(), self.builder.create_block());
-                let is_leaving = self.builder.ins().icmp_imm_u(IntCC::Equal, distance, 0);
-                self.builder.ins().brif(is_leaving, leaves, &[], goes_on, &[]);
-                self.builder.set_cold_block(leaves);
-                self.resume_in(leaves);
-                let resume = self.load_field(offset_of!(Registers, resume) as i32);
-                self.builder.ins().return_(&[resume]);
-                self.resume_in(goes_on);
-                distance
-            }
-        };
-        let live = self.liveness.after(self.code, self.position).iter();
-        let registers =
-            live.filter_map(|register| Some((self.variable(register)?, register_offset(register.0.into()))));
-        let reloaded: Vec<_> = registers.chain([(self.heap_top, HEAP_TOP)]).collect();
-        for (variable, offset) in reloaded {
-            let value = self.load_field(offset);
-            self.builder.def_var(variable, value);
+    /// The block for a label, which the present path is about to jump to.
+    pub fn target(&mut self, label: Label) -> Block {
+        let position = self.position + label.0 as usize;
+        // A failure that knows its alternative must not lose that in the one `Fail` that all others share.
+        if matches!(self.part.code.lines[position].instruction, Instruction::Fail)
+            && let Some(block) = self.block_for_resumption(&Instruction::Fail)
+        {
+            return block;
         }
-        self.integers = self.integers_across;
-        let next = self.target(Label(1));
-        match instruction.labels().first() {
-            Some(&fail) => {
-                let (fail, failed) = (self.target(fail), self.builder.ins().icmp_imm_s(IntCC::NotEqual, outcome, 1));
-                self.builder.ins().brif(failed, fail, &[], next, &[]);
-            }
-            None => _ = self.builder.ins().jump(next, &[]),
-        }
-    }
-
-    fn target(&mut self, label: Label) -> Block {
-        let target = self.targets.entry(self.position + label.0 as usize);
-        let (block, integers) = target.or_insert_with(|| (self.builder.create_block(), self.integers));
-        *integers = integers.intersection(self.integers);
+        let (block, facts) =
+            self.targets.entry(position).or_insert_with(|| (self.builder.create_block(), self.facts.clone()));
+        facts.meet(&self.facts);
         *block
-    }
-
-    fn jump(&mut self, label: Label) {
-        let block = self.target(label);
-        self.builder.ins().jump(block, &[]);
-    }
-
-    /// The block that stands for a destination, unless it is in another function.
-    pub fn block_for<Word>(&mut self, destination: &Destination<Word>) -> Option<Block> {
-        match *destination {
-            Destination::Label(label) => Some(self.target(label)),
-            Destination::Runtime => Some(*self.to_runtime.get_or_insert_with(|| self.builder.create_block())),
-            Destination::Interpreter => Some(*self.to_interpreter.get_or_insert_with(|| {
-                let block = self.builder.create_block();
-                self.builder.set_cold_block(block);
-                block
-            })),
-            Destination::Call(entry, _) if entry == self.job.entry => self.head,
-            Destination::Call(..) | Destination::Entry(_) => None,
-        }
-    }
-
-    /// Goes to an entry, with its first `arity` registers.
-    pub fn transfer(&mut self, entry: Value, arity: usize) {
-        // Only the stub needs this, but the caller is who knows it.
-        self.store_field(offset_of!(Registers, entry) as i32, entry);
-        let table = self.load_field(offset_of!(Registers, natives) as i32);
-        let offset = self.builder.ins().ishl_imm_u(entry, 3);
-        let place = self.builder.ins().iadd(table, offset);
-        let function = self.builder.ins().load(I64, MemFlagsData::trusted(), place, 0);
-        // Every parameter travels in a processor register, so those that the target will not read can be left out.
-        let passed = [self.heap_top].into_iter().chain(self.variables[..arity.min(PASSED)].to_vec());
-        let arguments: Vec<Value> =
-            [self.registers].into_iter().chain(passed.map(|variable| self.builder.use_var(variable))).collect();
-        let signature = self.builder.import_signature(signature(CallConv::Tail, arguments.len()));
-        self.builder.ins().return_call_indirect(signature, function, &arguments);
     }
 
     /// `None` for a register that stays in memory.
     pub fn variable(&self, register: Register) -> Option<Variable> {
         let number = usize::from(register.0);
-        (!(PASSED..self.code.argument_registers).contains(&number)).then(|| self.variables[number])
+        self.variables.get(number).copied().filter(|_| !(PASSED..self.part.code.argument_registers).contains(&number))
     }
 
     /// Accesses with different `region`s never overlap, so a store to one does not make Cranelift reload another.

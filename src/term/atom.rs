@@ -171,7 +171,7 @@ known_atoms! {
     UNIFY = "=", NOT_UNIFIABLE = "\\=", IDENTICAL = "==", NOT_IDENTICAL = "\\==", IS = "is",
     LESS = "<", GREATER = ">", LESS_OR_EQUAL = "=<", GREATER_OR_EQUAL = ">=", EQUAL = "=:=", NOT_EQUAL = "=\\=",
     VAR = "var", NONVAR = "nonvar", ATOM = "atom", NUMBER = "number", ATOMIC = "atomic", COMPOUND = "compound",
-    CALLABLE = "callable", INTEGER = "integer", FLOAT = "float", FUNCTOR = "functor", ARG = "arg",
+    CALLABLE = "callable", INTEGER = "integer", FLOAT = "float", FUNCTOR = "functor", ARG = "arg", COMPARE = "compare",
 
     PLUS = "+", MINUS = "-", STAR = "*", SLASH = "/", DOUBLE_SLASH = "//", MOD = "mod", REM = "rem", DIV = "div",
     SHIFT_LEFT = "<<", SHIFT_RIGHT = ">>", BIT_AND = "/\\", BIT_OR = "\\/", XOR = "xor", BACKSLASH = "\\",

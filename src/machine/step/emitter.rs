@@ -1,7 +1,8 @@
 //! The few operations that every instruction is written in.
 
-use crate::compile::{Case, EntryId, Label, Orderings, Register};
+use crate::compile::{EntryId, Fork, Label, Orderings, Register};
 use crate::machine::registers::{Area, Field};
+use crate::term::Tag;
 
 /// `Err` means that control has left the instruction, so `?` ends it.
 pub type Flow<E, T = ()> = Result<T, <E as Emitter>::Left>;
@@ -28,53 +29,92 @@ pub trait Emitter: Sized {
     fn integer_to_float(&mut self, value: Self::Word) -> Self::Word;
     /// Compares signed integers.
     fn compare(&mut self, accept: Orderings, left: Self::Word, right: Self::Word) -> Self::Test;
+    /// Compares the three bits of a tag with 0.
+    fn compare_low_bits(&mut self, accept: Orderings, word: Self::Word) -> Self::Test;
     fn compare_floats(&mut self, accept: Orderings, left: Self::Word, right: Self::Word) -> Self::Test;
 
     fn leave(&mut self, destination: Destination<Self::Word>) -> Self::Left;
-    fn when(&mut self, test: Self::Test, then: impl FnOnce(&mut Self) -> Flow<Self>) -> Flow<Self>;
+
+    /// Goes one of two ways. A way that has never been taken may be left to the interpreter, which starts the instruction
+    /// again, so nothing before a fork may do harm by being done twice.
     fn choose(
         &mut self,
         test: Self::Test,
-        if_true: impl FnOnce(&mut Self) -> Flow<Self, Self::Word>,
-        if_false: impl FnOnce(&mut Self) -> Flow<Self, Self::Word>,
+        fork: Fork,
+        if_true: impl Fn(&mut Self) -> Flow<Self, Self::Word>,
+        if_false: impl Fn(&mut Self) -> Flow<Self, Self::Word>,
     ) -> Flow<Self, Self::Word>;
-    /// While `again` holds of a word, replaces it by what `next` gives, stopping early on the test that comes with it.
-    fn iterate(
+    fn when(&mut self, test: Self::Test, fork: Fork, then: impl Fn(&mut Self) -> Flow<Self>) -> Flow<Self>;
+    fn leave_if(&mut self, test: Self::Test, fork: Fork, destination: Destination<Self::Word>) -> Flow<Self>;
+    /// Hands the instruction to the interpreter, in a case that is always rare.
+    fn hand_over_if(&mut self, test: Self::Test) -> Flow<Self>;
+    /// Replaces a word by what `next` gives, and again for as long as the test that comes with it holds.
+    fn repeat(
         &mut self,
         start: Self::Word,
-        again: impl Fn(&mut Self, Self::Word) -> Self::Test,
-        next: impl Fn(&mut Self, Self::Word) -> Flow<Self, (Self::Word, Option<Self::Test>)>,
+        fork: Fork,
+        next: impl Fn(&mut Self, Self::Word) -> Flow<Self, (Self::Word, Self::Test)>,
     ) -> Flow<Self, Self::Word>;
-
-    #[inline(always)]
-    fn leave_if(&mut self, test: Self::Test, destination: Destination<Self::Word>) -> Flow<Self> {
-        self.when(test, |this| Err(this.leave(destination)))
-    }
-
-    /// Whether a path must be provided for. An emitter of code leaves out those that have never run.
-    fn has_met(&self, case: Case) -> bool;
-    fn record(&mut self, case: Case);
-
-    /// Starts a path that is left to the interpreter until it has run.
-    #[inline(always)]
-    fn meets(&mut self, case: Case) -> Flow<Self> {
-        if !self.has_met(case) {
-            return Err(self.leave(Destination::Interpreter));
-        }
-        self.record(case);
-        Ok(())
-    }
 
     fn features(&self) -> Features;
 
-    /// An emitter of code may remember which words are small integers, to save testing them again.
+    // The rest lets an emitter of code leave out tests. An emitter that ignores it does the same things.
+
+    /// Profiles a test that nothing here depends on.
     #[inline(always)]
-    fn knows_integer(&self, _word: Self::Word) -> bool {
+    fn observe(&mut self, _fork: Fork, _test: impl Fn(&mut Self) -> Self::Test) {}
+
+    /// Whether a fork may have gone this way, as far as anyone has seen.
+    #[inline(always)]
+    fn may_go(&self, _fork: Fork, _holds: bool) -> bool {
+        true
+    }
+
+    /// Whether `word` has one of `tags`, which `test` computes.
+    #[inline(always)]
+    fn test_tags(&mut self, _word: Self::Word, _tags: Tags, test: impl Fn(&mut Self) -> Self::Test) -> Self::Test {
+        test(self)
+    }
+
+    #[inline(always)]
+    fn knows(&self, _word: Self::Word, _tags: Tags) -> bool {
         false
     }
 
     #[inline(always)]
-    fn note_integer(&mut self, _register: Register) {}
+    fn assume(&mut self, _word: Self::Word, _tags: Tags) {}
+
+    /// Any variable may now be bound.
+    #[inline(always)]
+    fn note_binding(&mut self) {}
+}
+
+/// The tags that a word may have. The bit that no tag uses tells an unbound variable from a bound one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tags(pub u8);
+
+impl Tags {
+    pub const UNBOUND: Tags = Tags(1 << 4);
+    pub const VARIABLE: Tags = Tags::of(Tag::Variable);
+    pub const INTEGER: Tags = Tags::of(Tag::Integer);
+    pub const IMMEDIATE: Tags = Tags::INTEGER.or(Tags::of(Tag::Atom));
+
+    pub const fn of(tag: Tag) -> Tags {
+        Tags::of_bits(1 << tag as u8)
+    }
+
+    /// From one bit for each [`Tag`].
+    pub const fn of_bits(bits: u8) -> Tags {
+        Tags(bits & !Tags::UNBOUND.0 | ((bits & 1) * Tags::UNBOUND.0))
+    }
+
+    pub const fn or(self, other: Tags) -> Tags {
+        Tags(self.0 | other.0)
+    }
+
+    pub const fn others(self) -> Tags {
+        Tags(!self.0)
+    }
 }
 
 /// What the program has come to use, of the things that would slow down all code. Each stays on once it is on.
@@ -84,7 +124,7 @@ pub struct Features {
     pub frozen_heap: bool,
 }
 
-/// Operations on 64-bit words. Shift distances are below 64, and divisors are positive.
+/// Operations on 64-bit words. Shift distances are taken modulo 64, and divisors are positive.
 #[derive(Clone, Copy, Debug)]
 pub enum Operator {
     Add,
@@ -133,6 +173,7 @@ impl Operator {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Destination<Word> {
+    Next,
     Label(Label),
     /// The machine does this instruction in Rust, from its start, and then this code goes on.
     Runtime,
@@ -142,8 +183,4 @@ pub enum Destination<Word> {
     Call(EntryId, #[cfg_attr(not(feature = "native"), expect(dead_code))] u16),
     /// A continuation or an alternative.
     Entry(Word),
-}
-
-impl<Word> Destination<Word> {
-    pub const NEXT: Self = Destination::Label(Label(1));
 }

@@ -1,378 +1,364 @@
-//! The instructions that build, take apart, test and unify terms.
+//! The instructions that build, take apart and unify terms.
 
-use super::{Destination, Emitter, Flow, Operator, compare_to, give_up, has_tag, lacks_tag, with};
-use crate::compile::{Case, Label, Orderings, Register, Types};
+use super::forks::{Following, LEFT, OUTCOME, RIGHT, SHALLOW, TRAILS, UNUSUAL, VALUE, pair};
+use super::inspect::{arity_in, nth_argument};
+use super::{Destination, Emitter, Flow, Operator, Tags};
+use super::{compare_to, give_up, give_up_if, has_any_tag, has_tag, lacks_tag, with};
+use crate::compile::{Label, Orderings, Register};
 use crate::machine::registers::{Area, Field, TRAIL_ENTRY};
-use crate::machine::unify::GLANCED_ARGUMENTS;
-use crate::term::{Atom, Cell, Tag};
-
-const IMMEDIATE: u8 = 1 << Tag::Integer as u8 | 1 << Tag::Atom as u8;
+use crate::term::{Cell, Functor, Tag};
 
 #[inline(always)]
-pub fn copy<E: Emitter>(e: &mut E, to: Register, from: Register) {
+pub fn copy<E: Emitter>(e: &mut E, to: Register, from: Register) -> Flow<E> {
     let value = e.get(from);
     e.set(to, value);
+    Ok(())
 }
 
 #[inline(always)]
-pub fn constant<E: Emitter>(e: &mut E, to: Register, value: Cell) {
+pub fn constant<E: Emitter>(e: &mut E, to: Register, value: Cell) -> Flow<E> {
     let value = e.constant(value.0);
     e.set(to, value);
+    Ok(())
 }
 
 #[inline(always)]
-pub fn open<E: Emitter>(e: &mut E, to: Register, tag: Tag) {
+pub fn load<E: Emitter>(e: &mut E, to: Register, from: Register, offset: i32) -> Flow<E> {
+    let term = e.get(from);
+    let argument = e.load(Area::Heap, term, offset);
+    e.set(to, argument);
+    Ok(())
+}
+
+#[inline(always)]
+pub fn open<E: Emitter>(e: &mut E, to: Register, tag: Tag) -> Flow<E> {
     let top = e.read(Field::HeapTop);
     let term = with(e, Operator::Add, top, tag as u64);
+    e.assume(term, Tags::of(tag));
     e.set(to, term);
+    Ok(())
 }
 
 /// The last poll left room for all that a piece of code can push.
 #[inline(always)]
-pub fn push<E: Emitter>(e: &mut E, value: E::Word) {
+pub fn push<E: Emitter>(e: &mut E, value: E::Word) -> Flow<E> {
     let top = e.read(Field::HeapTop);
     e.store(Area::Heap, top, 0, value);
     let top = with(e, Operator::Add, top, 8);
     e.write(Field::HeapTop, top);
+    Ok(())
 }
 
 #[inline(always)]
-pub fn push_constant<E: Emitter>(e: &mut E, value: Cell) {
+pub fn push_register<E: Emitter>(e: &mut E, from: Register) -> Flow<E> {
+    let value = e.get(from);
+    push(e, value)
+}
+
+#[inline(always)]
+pub fn push_constant<E: Emitter>(e: &mut E, value: Cell) -> Flow<E> {
     let value = e.constant(value.0);
-    push(e, value);
+    push(e, value)
 }
 
 #[inline(always)]
-pub fn resolve<E: Emitter>(e: &mut E, term: E::Word, case: Case) -> Flow<E, E::Word> {
-    if e.knows_integer(term) {
+pub fn push_variable<E: Emitter>(e: &mut E, to: Register) -> Flow<E> {
+    let variable = e.read(Field::HeapTop);
+    e.assume(variable, Tags::UNBOUND);
+    e.set(to, variable);
+    push(e, variable)
+}
+
+#[inline(always)]
+pub fn resolve_register<E: Emitter>(e: &mut E, to: Register, from: Register) -> Flow<E> {
+    let term = e.get(from);
+    let term = resolve(e, term, LEFT)?;
+    e.set(to, term);
+    Ok(())
+}
+
+/// Follows bindings to a value or an unbound variable.
+#[inline(always)]
+fn resolve<E: Emitter>(e: &mut E, term: E::Word, forks: Following) -> Flow<E, E::Word> {
+    let resolved = Tags::VARIABLE.others().or(Tags::UNBOUND);
+    if e.knows(term, resolved) {
         return Ok(term);
     }
-    e.iterate(
-        term,
-        |e, term| has_tag(e, term, Tag::Variable),
-        |e, variable| {
-            e.meets(case)?;
-            let value = e.load(Area::Heap, variable, 0);
-            Ok((value, Some(e.compare(Orderings::EQUAL, value, variable))))
-        },
-    )
+    let is_variable = has_tag(e, term, Tag::Variable);
+    // Most variables lead straight to a value, which takes the fewest tests.
+    let rest_of_chain = inlined!(|e: &mut E, second| {
+        e.repeat(
+            second,
+            forks.goes_on,
+            inlined!(|e: &mut E, variable| {
+                let value = e.load(Area::Heap, variable, 0);
+                let is_variable = has_tag(e, value, Tag::Variable);
+                let moved = |e: &mut E| Ok(e.compute(Operator::Xor, value, variable));
+                let moved = e.choose(is_variable, forks.is_unbound, moved, |e| Ok(e.constant(0)))?;
+                Ok((value, compare_to(e, Orderings::NOT_EQUAL, moved, 0)))
+            }),
+        )
+    });
+    let value_of = inlined!(|e: &mut E| {
+        let value = e.load(Area::Heap, term, 0);
+        let is_variable = has_tag(e, value, Tag::Variable);
+        let further = inlined!(|e: &mut E| {
+            let moved = e.compare(Orderings::NOT_EQUAL, value, term);
+            e.choose(moved, forks.goes_on, inlined!(|e: &mut E| rest_of_chain(e, value)), |_| Ok(value))
+        });
+        e.choose(is_variable, forks.is_unbound, further, |_| Ok(value))
+    });
+    let term = e.choose(is_variable, forks.is_variable, value_of, |_| Ok(term))?;
+    e.assume(term, resolved);
+    Ok(term)
 }
 
-/// One link of a chain of bindings. At an unbound variable it runs `unbound`, which must leave.
+/// Follows bindings to a value. At an unbound variable it runs `unbound`, which must leave.
 #[inline(always)]
-fn follow<E: Emitter>(
+pub fn follow<E: Emitter>(
     e: &mut E,
-    variable: E::Word,
-    unbound: impl FnOnce(&mut E) -> Flow<E>,
-) -> Flow<E, (E::Word, Option<E::Test>)> {
-    e.meets(Case::Follow)?;
-    let value = e.load(Area::Heap, variable, 0);
-    let same = e.compare(Orderings::EQUAL, value, variable);
-    e.when(same, |e| e.meets(Case::Bind).and_then(|()| unbound(e)))?;
-    e.meets(Case::Chain)?;
-    Ok((value, None))
+    term: E::Word,
+    forks: Following,
+    unbound: impl Fn(&mut E, E::Word) -> Flow<E>,
+) -> Flow<E, E::Word> {
+    if e.knows(term, Tags::UNBOUND) {
+        unbound(e, term)?;
+    }
+    let is_variable = has_tag(e, term, Tag::Variable);
+    let chain = inlined!(|e: &mut E| {
+        e.repeat(
+            term,
+            forks.goes_on,
+            inlined!(|e: &mut E, variable| {
+                let value = e.load(Area::Heap, variable, 0);
+                let same = e.compare(Orderings::EQUAL, value, variable);
+                e.when(
+                    same,
+                    forks.is_unbound,
+                    inlined!(|e: &mut E| {
+                        e.assume(variable, Tags::UNBOUND);
+                        unbound(e, variable)
+                    }),
+                )?;
+                Ok((value, has_tag(e, value, Tag::Variable)))
+            }),
+        )
+    });
+    e.choose(is_variable, forks.is_variable, chain, |_| Ok(term))
 }
 
 #[inline(always)]
-pub fn bind<E: Emitter>(e: &mut E, variable: E::Word, value: E::Word) -> Flow<E> {
+pub fn bind_register<E: Emitter>(e: &mut E, variable: Register, value: Register) -> Flow<E> {
+    let (variable, value) = (e.get(variable), e.get(value));
+    bind(e, variable, value)
+}
+
+#[inline(always)]
+fn bind<E: Emitter>(e: &mut E, variable: E::Word, value: E::Word) -> Flow<E> {
     if e.features().attributes {
-        let (top, next) = (e.read(Field::HeapTop), with(e, Operator::Add, variable, 8));
-        let has_next = e.compare(Orderings::LESS, next, top);
-        e.when(has_next, |e| {
-            let next = e.load(Area::Heap, next, 0);
-            let is_attributed = compare_to(e, Orderings::EQUAL, next, Cell::ATTRIBUTES.0);
-            e.when(is_attributed, give_up)
-        })?;
+        // The last cell of the heap has no next one, and stands in for it.
+        let (top, next) = (e.read(Field::HeapTop), with(e, Operator::Add, variable, 16));
+        let end = e.compute(Operator::Minimum, next, top);
+        let next = e.load(Area::Heap, end, -8);
+        let is_attributed = compare_to(e, Orderings::EQUAL, next, Cell::ATTRIBUTES.0);
+        give_up_if(e, is_attributed)?;
     }
     let boundary = e.read(Field::Boundary);
     let old = e.compare(Orderings::LESS, variable, boundary);
-    e.when(old, |e| {
-        e.meets(Case::Trail)?;
-        let top = e.read(Field::TrailTop);
-        e.store(Area::Trail, top, 0, variable);
-        e.store(Area::Trail, top, 8, variable);
-        let top = with(e, Operator::Add, top, TRAIL_ENTRY as u64);
-        e.write(Field::TrailTop, top);
-        Ok(())
-    })?;
+    e.when(
+        old,
+        TRAILS,
+        inlined!(|e: &mut E| {
+            let top = e.read(Field::TrailTop);
+            e.store(Area::Trail, top, 0, variable);
+            e.store(Area::Trail, top, 8, variable);
+            let top = with(e, Operator::Add, top, TRAIL_ENTRY as u64);
+            e.write(Field::TrailTop, top);
+            Ok(())
+        }),
+    )?;
     e.store(Area::Heap, variable, 0, value);
+    e.note_binding();
     Ok(())
 }
 
 #[inline(always)]
 fn bind_and_go_on<E: Emitter>(e: &mut E, variable: E::Word, value: E::Word) -> Flow<E> {
     bind(e, variable, value)?;
-    Err(e.leave(Destination::NEXT))
+    Err(e.leave(Destination::Next))
+}
+
+#[inline(always)]
+pub fn set_and_leave<E: Emitter>(
+    e: &mut E,
+    register: Register,
+    value: E::Word,
+    destination: Destination<E::Word>,
+) -> Flow<E> {
+    e.set(register, value);
+    Err(e.leave(destination))
+}
+
+/// Follows bindings to a value that `differs` does not hold of, or else fails.
+#[inline(always)]
+fn expect<E: Emitter>(
+    e: &mut E,
+    term: E::Word,
+    differs: impl Fn(&mut E, E::Word) -> E::Test,
+    unbound: impl Fn(&mut E, E::Word) -> Flow<E> + Copy,
+    fail: Label,
+) -> Flow<E, E::Word> {
+    let carefully = inlined!(|e: &mut E| {
+        let term = follow(e, term, LEFT, unbound)?;
+        let differs = differs(e, term);
+        e.leave_if(differs, OUTCOME, Destination::Label(fail)).map(|()| term)
+    });
+    // Looking for the value first is of use only if the term is sometimes that value and sometimes a variable.
+    if !e.may_go(UNUSUAL, false) || e.knows(term, Tags::VARIABLE) {
+        return carefully(e);
+    }
+    let differs = differs(e, term);
+    if e.knows(term, Tags::VARIABLE.others()) {
+        return e.leave_if(differs, UNUSUAL, Destination::Label(fail)).map(|()| term);
+    }
+    e.choose(differs, UNUSUAL, carefully, |_| Ok(term))
 }
 
 #[inline(always)]
 pub fn get_constant<E: Emitter>(e: &mut E, from: Register, value: Cell, fail: Label) -> Flow<E> {
     let (term, value) = (e.get(from), e.constant(value.0));
     let differs = |e: &mut E, term| e.compare(Orderings::NOT_EQUAL, term, value);
-    if e.knows_integer(term) {
-        let differs = differs(e, term);
-        return e.leave_if(differs, Destination::Label(fail));
-    }
-    e.iterate(term, differs, |e, term| {
-        let bound = lacks_tag(e, term, Tag::Variable);
-        e.leave_if(bound, Destination::Label(fail))?;
-        follow(e, term, |e| bind_and_go_on(e, term, value))
-    })?;
-    Ok(())
+    expect(e, term, differs, inlined!(|e: &mut E, variable| bind_and_go_on(e, variable, value)), fail).map(drop)
 }
 
 /// Resolves `from` into `to`, and goes on only if it has `tag`.
 #[inline(always)]
-pub fn expect<E: Emitter>(
+fn expect_tag<E: Emitter>(
     e: &mut E,
     tag: Tag,
-    (to, from): (Register, Register),
+    [to, from]: [Register; 2],
     on_variable: Label,
     fail: Label,
 ) -> Flow<E, E::Word> {
     let term = e.get(from);
-    let term = e.iterate(
-        term,
-        |e, term| lacks_tag(e, term, tag),
-        |e, term| {
-            let bound = lacks_tag(e, term, Tag::Variable);
-            e.leave_if(bound, Destination::Label(fail))?;
-            follow(e, term, |e| set_and_jump(e, to, term, on_variable))
-        },
-    )?;
+    let unbound = inlined!(|e: &mut E, variable| set_and_leave(e, to, variable, Destination::Label(on_variable)));
+    let term = expect(e, term, |e, term| lacks_tag(e, term, tag), unbound, fail)?;
     e.set(to, term);
     Ok(term)
 }
 
 #[inline(always)]
-fn set_and_jump<E: Emitter>(e: &mut E, register: Register, value: E::Word, target: Label) -> Flow<E> {
-    e.set(register, value);
-    Err(e.leave(Destination::Label(target)))
+pub fn get_list<E: Emitter>(
+    e: &mut E,
+    [to, from, head, tail]: [Register; 4],
+    on_variable: Label,
+    fail: Label,
+) -> Flow<E> {
+    let list = expect_tag(e, Tag::List, [to, from], on_variable, fail)?;
+    let (first, rest) = (e.load(Area::Heap, list, -2), e.load(Area::Heap, list, 6));
+    e.set(head, first);
+    e.set(tail, rest);
+    Ok(())
 }
 
 #[inline(always)]
-pub fn switch<E: Emitter>(e: &mut E, register: Register, key: Register, on_variable: Label, on_list: Label) -> Flow<E> {
-    let mut term = e.get(register);
-    if e.has_met(Case::Follow) {
-        term = e.iterate(
-            term,
-            |e, term| has_tag(e, term, Tag::Variable),
-            |e, term| follow(e, term, |e| set_and_jump(e, register, term, on_variable)),
-        )?;
-        e.set(register, term);
-    }
-    let by_value = |e: &mut E| set_and_jump(e, key, term, Label(1));
-    let by_header = |e: &mut E, tag: Tag| {
-        let header = e.load(Area::Heap, term, -(tag as i32));
-        set_and_jump(e, key, header, Label(1))
-    };
-    on_tag(e, term, Tag::List, Case::List, |e| Err(e.leave(Destination::Label(on_list))))?;
-    on_tag(e, term, Tag::Compound, Case::Compound, |e| by_header(e, Tag::Compound))?;
-    on_tag(e, term, Tag::Atom, Case::Atom, by_value)?;
-    on_tag(e, term, Tag::Integer, Case::Integer, by_value)?;
-    on_tag(e, term, Tag::Boxed, Case::Boxed, |e| by_header(e, Tag::Boxed))?;
-    Err(e.leave(Destination::Interpreter))
-}
-
-/// One arm of a dispatch on a tag. An arm that has never run is not even tested for.
-#[inline(always)]
-fn on_tag<E: Emitter>(e: &mut E, term: E::Word, tag: Tag, case: Case, then: impl FnOnce(&mut E) -> Flow<E>) -> Flow<E> {
-    if !e.has_met(case) {
-        return Ok(());
-    }
-    let found = has_tag(e, term, tag);
-    e.when(found, |e| {
-        e.record(case);
-        then(e)
-    })
-}
-
-/// Compares [`bit_of_set`] with zero.
-#[inline(always)]
-fn test_set<E: Emitter>(e: &mut E, accept: Orderings, word: E::Word, set: u8) -> E::Test {
-    let bit = bit_of_set(e, word, set);
-    compare_to(e, accept, bit, 0)
-}
-
-/// The bit of `set` that the low three bits of `word` number.
-#[inline(always)]
-fn bit_of_set<E: Emitter>(e: &mut E, word: E::Word, set: u8) -> E::Word {
-    // Repeating the set in every byte makes the next three bits of the distance irrelevant.
-    let (set, distance) = (e.constant(u64::from_ne_bytes([set; 8])), with(e, Operator::And, word, 63));
-    let shifted = e.compute(Operator::ShiftRight, set, distance);
-    with(e, Operator::And, shifted, 1)
+pub fn get_compound<E: Emitter>(
+    e: &mut E,
+    registers: [Register; 2],
+    functor: Functor,
+    on_variable: Label,
+    fail: Label,
+) -> Flow<E> {
+    let term = expect_tag(e, Tag::Compound, registers, on_variable, fail)?;
+    let header = e.load(Area::Heap, term, -1);
+    let differs = compare_to(e, Orderings::NOT_EQUAL, header, functor.cell().0);
+    e.leave_if(differs, SHALLOW, Destination::Label(fail))
 }
 
 #[inline(always)]
-pub fn unify<E: Emitter>(e: &mut E, left: Register, right: Register, fail: Label) -> Flow<E> {
+pub fn unify<E: Emitter>(e: &mut E, [left, right]: [Register; 2], undoes: bool, fail: Label) -> Flow<E> {
     let (left, right) = (e.get(left), e.get(right));
-    let right = resolve(e, right, Case::FollowSecond)?;
-    let left = resolve(e, left, Case::Follow)?;
-    let same = e.compare(Orderings::EQUAL, left, right);
-    e.leave_if(same, Destination::NEXT)?;
-    let left_may_be_unbound = e.has_met(Case::Follow) && !e.knows_integer(left);
-    if e.has_met(Case::FollowSecond) && !e.knows_integer(right) {
-        let unbound = has_tag(e, right, Tag::Variable);
-        e.when(unbound, |e| {
-            if left_may_be_unbound {
-                let both = has_tag(e, left, Tag::Variable);
-                e.when(both, |e| {
-                    // Binding the newer variable seldom needs trailing.
-                    e.meets(Case::BindEither)?;
+    let right = follow(
+        e,
+        right,
+        RIGHT,
+        inlined!(|e: &mut E, variable| {
+            let value = follow(
+                e,
+                left,
+                VALUE,
+                inlined!(|e: &mut E, other| {
+                    // Binding the newer variable seldom needs trailing. Binding one to itself does no harm.
                     let (newer, older) =
-                        (e.compute(Operator::Maximum, left, right), e.compute(Operator::Minimum, left, right));
+                        (e.compute(Operator::Maximum, variable, other), e.compute(Operator::Minimum, variable, other));
                     bind_and_go_on(e, newer, older)
-                })?;
-            }
-            e.meets(Case::BindSecond)?;
-            bind_and_go_on(e, right, left)
-        })?;
+                }),
+            )?;
+            bind_and_go_on(e, variable, value)
+        }),
+    )?;
+    let left = follow(e, left, LEFT, inlined!(|e: &mut E, variable| bind_and_go_on(e, variable, right)))?;
+    compare_words(e, left, right, Destination::Next, Destination::Label(fail))?;
+    if undoes {
+        return give_up(e);
     }
-    if left_may_be_unbound {
-        let unbound = has_tag(e, left, Tag::Variable);
-        e.when(unbound, |e| e.meets(Case::Bind).and_then(|()| bind_and_go_on(e, left, right)))?;
-    }
-    compare_inside(e, left, right, Destination::Label(fail))
+    unify_arguments(e, left, right, Destination::Label(fail))
 }
 
-/// Goes to `differ` if two different, resolved words cannot be the same term, and otherwise has the machine look.
+/// Unifies two terms of one tag, as long as no pair of arguments has arguments of its own.
 #[inline(always)]
-fn compare_inside<E: Emitter>(e: &mut E, left: E::Word, right: E::Word, differ: Destination<E::Word>) -> Flow<E> {
-    if e.knows_integer(left) || e.knows_integer(right) {
-        return Err(e.leave(differ));
-    }
-    let shallow = test_set(e, Orderings::NOT_EQUAL, left, IMMEDIATE | 1 << Tag::Variable as u8);
-    e.leave_if(shallow, differ)?;
-    let difference = e.compute(Operator::Xor, left, right);
-    let unlike = lacks_tag(e, difference, Tag::Variable);
-    e.leave_if(unlike, differ)?;
-    give_up(e)
-}
-
-#[inline(always)]
-pub fn jump_if_clash<E: Emitter>(e: &mut E, left: Register, right: Register, target: Label) -> Flow<E> {
-    let (left, right, target) = (e.get(left), e.get(right), Destination::Label(target));
-    let bound = |e: &mut E, term, case| {
-        let unbound = |e: &mut E, variable| {
-            e.meets(case)?;
-            let value = e.load(Area::Heap, variable, 0);
-            let same = e.compare(Orderings::EQUAL, value, variable);
-            e.leave_if(same, Destination::NEXT).map(|()| (value, None))
-        };
-        e.iterate(term, |e, term| has_tag(e, term, Tag::Variable), unbound)
-    };
-    let (left, right) = (bound(e, left, Case::Follow)?, bound(e, right, Case::FollowSecond)?);
-    let same = e.compare(Orderings::EQUAL, left, right);
-    e.leave_if(same, Destination::NEXT)?;
-    let immediate = test_set(e, Orderings::NOT_EQUAL, left, IMMEDIATE);
-    e.leave_if(immediate, target)?;
-    e.meets(Case::Compound)?;
-    let difference = e.compute(Operator::Xor, left, right);
-    let (unlike, other) = (lacks_tag(e, difference, Tag::Variable), lacks_tag(e, left, Tag::Compound));
-    e.leave_if(unlike, target)?;
-    e.leave_if(other, Destination::NEXT)?;
+fn unify_arguments<E: Emitter>(e: &mut E, left: E::Word, right: E::Word, fail: Destination<E::Word>) -> Flow<E> {
+    let other = lacks_tag(e, left, Tag::Compound);
+    give_up_if(e, other)?;
     let (header, other_header) = (e.load(Area::Heap, left, -1), e.load(Area::Heap, right, -1));
     let differ = e.compare(Orderings::NOT_EQUAL, header, other_header);
-    e.leave_if(differ, target)?;
-    let (arity, most) = (arity_in(e, header), e.constant(Cell::small(GLANCED_ARGUMENTS as i64).0));
-    let last = e.compute(Operator::Minimum, arity, most);
-    let remain = |e: &mut E, number| compare_to(e, Orderings::GREATER, number, Cell::small(0).0);
-    e.iterate(last, remain, |e, number| {
+    e.leave_if(differ, UNUSUAL, fail)?;
+    // The loop binds, so what is known on the way in must hold on the way round too.
+    e.note_binding();
+    let unify_pair = inlined!(|e: &mut E, this, that| {
+        let (this_is_unbound, that_is_unbound) = (has_tag(e, this, Tag::Variable), has_tag(e, that, Tag::Variable));
+        let newer = e.compute(Operator::Maximum, this, that);
+        let either = inlined!(|e: &mut E| e.choose(that_is_unbound, pair::BOTH, |_| Ok(newer), |_| Ok(this)));
+        let neither = inlined!(|e: &mut E| {
+            let is_shallow = has_any_tag(e, this, Tags::IMMEDIATE);
+            e.leave_if(is_shallow, pair::SHALLOW, fail)?;
+            give_up(e).map(|()| that)
+        });
+        let second = inlined!(|e: &mut E| e.choose(that_is_unbound, pair::SECOND, |_| Ok(that), neither));
+        let variable = e.choose(this_is_unbound, pair::FIRST, either, second)?;
+        let both = e.compute(Operator::Xor, this, that);
+        let value = e.compute(Operator::Xor, both, variable);
+        bind(e, variable, value)
+    });
+    let next = inlined!(|e: &mut E, number| {
         let (this, that) = (nth_argument(e, left, number), nth_argument(e, right, number));
-        let (first, second) = (bit_of_set(e, this, IMMEDIATE), bit_of_set(e, that, IMMEDIATE));
-        let (both, difference) = (e.compute(Operator::And, first, second), e.compute(Operator::Xor, this, that));
-        let evidence = e.compute(Operator::Multiply, both, difference);
-        let clash = compare_to(e, Orderings::NOT_EQUAL, evidence, 0);
-        e.leave_if(clash, target).map(|()| (with(e, Operator::Subtract, number, 8), None))
-    })?;
-    Ok(())
-}
-
-/// `number` is a small integer, from 1 to the arity of the compound `term`.
-#[inline(always)]
-fn nth_argument<E: Emitter>(e: &mut E, term: E::Word, number: E::Word) -> E::Word {
-    let at = e.compute(Operator::Add, term, number);
-    e.load(Area::Heap, at, -(Tag::Compound as i32 + Tag::Integer as i32))
-}
-
-#[inline(always)]
-pub fn test_identical<E: Emitter>(e: &mut E, left: Register, right: Register, wanted: bool, fail: Label) -> Flow<E> {
-    let (left, right, fail) = (e.get(left), e.get(right), Destination::Label(fail));
-    let (if_same, otherwise) = if wanted { (Destination::NEXT, fail) } else { (fail, Destination::NEXT) };
-    let same = e.compare(Orderings::EQUAL, left, right);
-    e.leave_if(same, if_same)?;
-    compare_inside(e, left, right, otherwise)
-}
-
-#[inline(always)]
-pub fn test_type<E: Emitter>(e: &mut E, from: Register, types: Types, fail: Label) -> Flow<E> {
-    let term = e.get(from);
-    let other = match types {
-        _ if types == Types::UNBOUND => lacks_tag(e, term, Tag::Variable),
-        _ if types == Types::BOUND => has_tag(e, term, Tag::Variable),
-        _ => test_set(e, Orderings::EQUAL, term, types.tags),
-    };
-    e.leave_if(other, Destination::Label(fail))?;
-    if types.boxes == Types::ALL_BOXES {
-        return Ok(());
-    }
-    let boxed = has_tag(e, term, Tag::Boxed);
-    e.when(boxed, |e| {
-        e.meets(Case::Boxed)?;
-        let header = e.load(Area::Heap, term, -(Tag::Boxed as i32));
-        let kind = with(e, Operator::ShiftRight, header, 4);
-        let other = test_set(e, Orderings::EQUAL, kind, types.boxes);
-        e.leave_if(other, Destination::Label(fail))
-    })
-}
-
-#[inline(always)]
-pub fn decompose<E: Emitter>(e: &mut E, name: Register, arity: Register, term: Register) -> Flow<E> {
-    let term = e.get(term);
-    let give = |e: &mut E, own_name, own_arity| {
-        e.set(name, own_name);
-        e.set(arity, own_arity);
-        e.note_integer(arity);
-        Err(e.leave(Destination::NEXT))
-    };
-    on_tag(e, term, Tag::Compound, Case::Compound, |e| {
-        let header = e.load(Area::Heap, term, -1);
-        let index = with(e, Operator::ShiftRight, header, 32);
-        let untagged = with(e, Operator::ShiftLeft, index, Cell::TAG_BITS.into());
-        let (own_name, own_arity) = (with(e, Operator::Add, untagged, Tag::Atom as u64), arity_in(e, header));
-        give(e, own_name, own_arity)
-    })?;
-    on_tag(e, term, Tag::List, Case::List, |e| {
-        let (dot, two) = (e.constant(Cell::atom(Atom::DOT).0), e.constant(Cell::small(2).0));
-        give(e, dot, two)
-    })?;
-    let atomic = 1 << Tag::Boxed as u8 | IMMEDIATE;
-    let (other, zero) = (test_set(e, Orderings::EQUAL, term, atomic), e.constant(Cell::small(0).0));
-    e.leave_if(other, Destination::Interpreter)?;
-    give(e, term, zero)
-}
-
-/// A functor's low half is its arity times 16, plus a tag that halves to an integer's.
-#[inline(always)]
-fn arity_in<E: Emitter>(e: &mut E, header: E::Word) -> E::Word {
-    let low_half = with(e, Operator::And, header, u32::MAX.into());
-    with(e, Operator::ShiftRight, low_half, 1)
-}
-
-#[inline(always)]
-pub fn argument<E: Emitter>(e: &mut E, to: Register, number: Register, term: Register, fail: Label) -> Flow<E> {
-    let (number, term) = (e.get(number), e.get(term));
-    let other = lacks_tag(e, number, Tag::Integer);
-    e.leave_if(other, Destination::Interpreter)?;
-    let below = compare_to(e, Orderings::LESS, number, Cell::small(1).0);
-    e.when(below, give_up)?;
-    let other = lacks_tag(e, term, Tag::Compound);
-    e.when(other, give_up)?;
-    let header = e.load(Area::Heap, term, -1);
+        let (this, that) = (resolve(e, this, VALUE)?, resolve(e, that, VALUE)?);
+        let differ = e.compare(Orderings::NOT_EQUAL, this, that);
+        e.when(differ, pair::DIFFER, inlined!(|e: &mut E| unify_pair(e, this, that)))?;
+        let number = with(e, Operator::Subtract, number, 8);
+        Ok((number, compare_to(e, Orderings::GREATER, number, Cell::small(0).0)))
+    });
     let arity = arity_in(e, header);
-    let beyond = e.compare(Orderings::GREATER, number, arity);
-    e.leave_if(beyond, Destination::Label(fail))?;
-    let argument = nth_argument(e, term, number);
-    e.set(to, argument);
-    Ok(())
+    e.repeat(arity, pair::MORE, next).map(drop)
+}
+
+/// Goes to `same` or `differ` if two resolved words show which, and otherwise goes on: they have one tag.
+#[inline(always)]
+pub fn compare_words<E: Emitter>(
+    e: &mut E,
+    left: E::Word,
+    right: E::Word,
+    same: Destination<E::Word>,
+    differ: Destination<E::Word>,
+) -> Flow<E> {
+    let (equal, shallow) = (e.compare(Orderings::EQUAL, left, right), Tags::IMMEDIATE.or(Tags::VARIABLE));
+    e.leave_if(equal, OUTCOME, same)?;
+    if e.knows(right, shallow) {
+        return Err(e.leave(differ));
+    }
+    let is_shallow = has_any_tag(e, left, shallow);
+    e.leave_if(is_shallow, SHALLOW, differ)?;
+    let difference = e.compute(Operator::Xor, left, right);
+    let unlike = e.compare_low_bits(Orderings::NOT_EQUAL, difference);
+    e.leave_if(unlike, UNUSUAL, differ)
 }

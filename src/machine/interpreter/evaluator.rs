@@ -1,113 +1,55 @@
-//! The emitter that does each operation at once. Inlined into one loop, it makes `step` an interpreter.
+//! The emitter that does each operation at once.
 //!
 //! It reads and writes the machine's areas through raw pointers, trusting the compiler's code to stay inside them. With
 //! `CHECKED` it asserts every bound instead, which is how the tests vouch for that trust.
 #![allow(unsafe_code)]
 
+use std::ptr::NonNull;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Machine;
-use super::entries::Address;
-use super::execute::Next;
-use super::registers::{Area, Field, Registers};
-use super::step::{Destination, Emitter, Features, Flow, Operator, step};
-use crate::compile::{Case, EntryId, Line, Orderings, Profile, Register};
+use crate::compile::{EntryId, Fork, Line, Orderings, Profile, Register};
+use crate::machine::Machine;
+use crate::machine::registers::{Area, Field, Registers};
+use crate::machine::step::{Destination, Emitter, Features, Flow, Operator};
+use crate::term::Cell;
 
-/// Why the interpreter has returned.
-pub enum Pause {
-    /// The entry in the registers has native code, or has run often enough to deserve it.
-    Hot,
-    Finished,
+/// How control has left an instruction.
+#[derive(Clone, Copy)]
+pub enum Left {
+    /// For the next line.
+    Next,
+    /// For the line that the evaluator is now at.
+    Jumped,
+    /// For the entry in the registers.
+    Entered,
+    /// For the machine, which must do the line that the evaluator is at.
+    GaveUp,
 }
 
-pub fn interpret<const CHECKED: bool, const PROFILED: bool>(machine: &mut Machine, start: Address) -> Pause {
-    let mut e = Evaluator::<CHECKED, PROFILED>::over(machine);
-    let mut at = start.pointer();
-    loop {
-        // SAFETY: `at` is inside a `Code`, whose last instruction does not fall through and whose labels stay inside
-        // it. The entry table keeps the code alive, and frees it only in a poll that stands in other code.
-        let line = unsafe { &*at };
-        if PROFILED {
-            line.profile.count_run();
-            e.profile = &line.profile;
-        }
-        let entry = match step(&mut e, &line.instruction) {
-            Ok(()) => {
-                at = at.wrapping_add(1);
-                continue;
-            }
-            Err(Destination::Label(label)) => {
-                at = at.wrapping_add(label.0 as usize);
-                continue;
-            }
-            Err(Destination::Call(entry, _)) => entry,
-            Err(Destination::Entry(entry)) => EntryId(entry as u32),
-            Err(Destination::Runtime | Destination::Interpreter) => {
-                e.hand_back(machine);
-                let next = execute(machine, line);
-                e = Evaluator::over(machine);
-                match next {
-                    Next::Skip(distance) => {
-                        at = at.wrapping_add(distance as usize);
-                        continue;
-                    }
-                    Next::Enter(entry) => entry,
-                    Next::Finished => return Pause::Finished,
-                }
-            }
-        };
-        e.enter(entry);
-        match machine.entries.visit(entry) {
-            Some(start) => at = start.pointer(),
-            None => {
-                e.hand_back(machine);
-                return Pause::Hot;
-            }
-        }
-    }
-}
-
-/// Out of line, to keep the loop's registers for the fast paths.
-#[inline(never)]
-fn execute(machine: &mut Machine, line: &Line) -> Next {
-    machine.execute(line)
-}
-
-impl Machine {
-    /// Takes in the cells that a tier has pushed.
-    ///
-    /// # Safety
-    /// Since [`Machine::lend`], only `step` has run. It writes each cell that it pushes, within the room left for it.
-    #[inline]
-    pub(crate) unsafe fn take_back(&mut self, heap_top: usize) {
-        debug_assert!(heap_top / 8 <= self.heap.cells.capacity());
-        // SAFETY: as above.
-        unsafe { self.heap.cells.set_len(heap_top / 8) };
-        self.heap.frozen = self.registers.frozen / 8;
-    }
-}
-
-struct Evaluator<const CHECKED: bool, const PROFILED: bool> {
+pub struct Evaluator<const CHECKED: bool> {
+    pub at: *const Line,
+    /// Where to note which way each test goes.
+    pub profile: Option<NonNull<Profile>>,
     registers: *mut Registers,
     heap: *mut u8,
     heap_top: u64,
     limit: *const AtomicUsize,
-    profile: *const Profile,
     features: Features,
     /// The size of each area in bytes, when checking.
     sizes: [usize; 3],
 }
 
-impl<const CHECKED: bool, const PROFILED: bool> Evaluator<CHECKED, PROFILED> {
+impl<const CHECKED: bool> Evaluator<CHECKED> {
     #[inline(always)]
-    fn over(machine: &mut Machine) -> Self {
+    pub fn over(machine: &mut Machine, at: *const Line) -> Self {
         machine.lend();
         let sizes = [machine.heap.cells.capacity(), machine.stack.len(), machine.trail.len()];
         Evaluator {
+            at,
             heap: std::ptr::with_exposed_provenance_mut(machine.registers.heap_base),
             heap_top: machine.registers.heap_top as u64,
             limit: &machine.signals.limit,
-            profile: std::ptr::null(),
+            profile: None,
             features: machine.features,
             sizes: if CHECKED { sizes.map(|words| 8 * words) } else { [0; 3] },
             registers: &raw mut *machine.registers,
@@ -115,7 +57,7 @@ impl<const CHECKED: bool, const PROFILED: bool> Evaluator<CHECKED, PROFILED> {
     }
 
     #[inline(always)]
-    fn hand_back(&self, machine: &mut Machine) {
+    pub fn hand_back(&self, machine: &mut Machine) {
         // SAFETY: an evaluator is made by `lend`, and used for nothing but `step`.
         unsafe { machine.take_back(self.heap_top as usize) }
     }
@@ -127,8 +69,17 @@ impl<const CHECKED: bool, const PROFILED: bool> Evaluator<CHECKED, PROFILED> {
     }
 
     #[inline(always)]
-    fn enter(&mut self, entry: EntryId) {
-        self.registers().entry = entry.0 as usize;
+    pub fn entry(&mut self) -> EntryId {
+        EntryId(self.registers().entry as u32)
+    }
+
+    #[inline(always)]
+    fn record(&mut self, fork: Fork, holds: bool) -> bool {
+        if let Some(profile) = self.profile {
+            // SAFETY: the loop points this at the running line's profile before each step.
+            unsafe { profile.as_ref() }.record(fork, holds);
+        }
+        holds
     }
 
     #[inline(always)]
@@ -149,10 +100,10 @@ impl<const CHECKED: bool, const PROFILED: bool> Evaluator<CHECKED, PROFILED> {
     }
 }
 
-impl<const CHECKED: bool, const PROFILED: bool> Emitter for Evaluator<CHECKED, PROFILED> {
+impl<const CHECKED: bool> Emitter for Evaluator<CHECKED> {
     type Word = u64;
     type Test = bool;
-    type Left = Destination<u64>;
+    type Left = Left;
 
     #[inline(always)]
     fn constant(&mut self, value: u64) -> u64 {
@@ -235,57 +186,89 @@ impl<const CHECKED: bool, const PROFILED: bool> Emitter for Evaluator<CHECKED, P
     }
 
     #[inline(always)]
-    fn leave(&mut self, destination: Destination<u64>) -> Destination<u64> {
-        destination
+    fn compare_low_bits(&mut self, accept: Orderings, word: u64) -> bool {
+        self.compare(accept, word & Cell::TAG_MASK, 0)
     }
 
     #[inline(always)]
-    fn when(&mut self, test: bool, then: impl FnOnce(&mut Self) -> Flow<Self>) -> Flow<Self> {
-        if test { then(self) } else { Ok(()) }
+    fn leave(&mut self, destination: Destination<u64>) -> Left {
+        self.registers().entry = match destination {
+            Destination::Next => return Left::Next,
+            Destination::Label(label) => {
+                self.at = self.at.wrapping_add(label.0 as usize);
+                return Left::Jumped;
+            }
+            Destination::Runtime | Destination::Interpreter => return Left::GaveUp,
+            Destination::Call(entry, _) => entry.0 as usize,
+            Destination::Entry(entry) => entry as usize,
+        };
+        Left::Entered
     }
 
     #[inline(always)]
     fn choose(
         &mut self,
         test: bool,
-        if_true: impl FnOnce(&mut Self) -> Flow<Self, u64>,
-        if_false: impl FnOnce(&mut Self) -> Flow<Self, u64>,
+        fork: Fork,
+        if_true: impl Fn(&mut Self) -> Flow<Self, u64>,
+        if_false: impl Fn(&mut Self) -> Flow<Self, u64>,
     ) -> Flow<Self, u64> {
-        if test { if_true(self) } else { if_false(self) }
+        if self.record(fork, test) { if_true(self) } else { if_false(self) }
     }
 
     #[inline(always)]
-    fn iterate(
+    fn when(&mut self, test: bool, fork: Fork, then: impl Fn(&mut Self) -> Flow<Self>) -> Flow<Self> {
+        if self.record(fork, test) { then(self) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn leave_if(&mut self, test: bool, fork: Fork, destination: Destination<u64>) -> Flow<Self> {
+        if self.record(fork, test) { Err(self.leave(destination)) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn hand_over_if(&mut self, test: bool) -> Flow<Self> {
+        if test { Err(Left::GaveUp) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn repeat(
         &mut self,
         mut word: u64,
-        again: impl Fn(&mut Self, u64) -> bool,
-        next: impl Fn(&mut Self, u64) -> Flow<Self, (u64, Option<bool>)>,
+        fork: Fork,
+        next: impl Fn(&mut Self, u64) -> Flow<Self, (u64, bool)>,
     ) -> Flow<Self, u64> {
-        while again(self, word) {
-            let stop;
-            (word, stop) = next(self, word)?;
-            if stop == Some(true) {
-                break;
+        loop {
+            let again;
+            (word, again) = next(self, word)?;
+            if !self.record(fork, again) {
+                return Ok(word);
             }
         }
-        Ok(word)
     }
 
     #[inline(always)]
-    fn has_met(&self, _: Case) -> bool {
-        true
-    }
-
-    #[inline(always)]
-    fn record(&mut self, case: Case) {
-        if PROFILED {
-            // SAFETY: the loop points this at the running instruction's profile before each step.
-            unsafe { &*self.profile }.record(case);
-        }
+    fn observe(&mut self, fork: Fork, test: impl Fn(&mut Self) -> bool) {
+        let holds = test(self);
+        self.record(fork, holds);
     }
 
     #[inline(always)]
     fn features(&self) -> Features {
         self.features
+    }
+}
+
+impl Machine {
+    /// Takes in the cells that a tier has pushed.
+    ///
+    /// # Safety
+    /// Since [`Machine::lend`], only `step` has run. It writes each cell that it pushes, within the room left for it.
+    #[inline]
+    pub(crate) unsafe fn take_back(&mut self, heap_top: usize) {
+        debug_assert!(heap_top / 8 <= self.heap.cells.capacity());
+        // SAFETY: as above.
+        unsafe { self.heap.cells.set_len(heap_top / 8) };
+        self.heap.frozen = self.registers.frozen / 8;
     }
 }
