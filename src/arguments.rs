@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use crate::compile::MAX_ARITY;
 use crate::error::Error;
 use crate::machine::Machine;
-use crate::term::{Atom, Cell, Functor, Terms, View};
+use crate::term::{Atom, Cell, Functor, Revisits, Terms, View, is_acyclic};
 
 pub fn atom(machine: &Machine, term: Cell) -> Result<Atom, Error> {
     let term = machine.heap.resolve(term);
@@ -64,12 +64,16 @@ pub fn indicator(machine: &Machine, module: Atom, term: Cell) -> Result<(Atom, F
 
 /// The parts of a declaration, which may be a list or a conjunction, each beside its module.
 pub fn declared(machine: &Machine, term: Cell) -> Result<Vec<(Atom, Cell)>, Error> {
-    if !crate::term::is_acyclic(&machine.heap, term) {
+    if !is_acyclic(&machine.heap, term) {
         return Err(Error::wrong_type("acyclic_term", term));
     }
     let (mut parts, mut pending) = (Vec::new(), vec![(Atom::USER, term)]);
+    let mut revisits = Revisits::new(&machine.heap);
     while let Some((module, term)) = pending.pop() {
         let (module, term) = machine.strip_module(module, term);
+        if revisits.skip((module, term)) {
+            continue;
+        }
         match machine.heap.matching(term, Atom::COMMA).or(machine.heap.matching(term, Atom::DOT)) {
             Some([first, rest]) => pending.extend([(module, rest), (module, first)]),
             None if term == Cell::NIL => {}

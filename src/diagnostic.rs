@@ -27,6 +27,7 @@ pub struct Location {
     /// Counted from 1, as is `column`, which is in characters.
     pub line: usize,
     pub column: usize,
+    /// It is empty if the place is too far along its line to be shown.
     pub line_text: String,
     /// The bytes of `line_text` to underline.
     pub span: Range<usize>,
@@ -92,28 +93,42 @@ impl std::error::Error for Diagnostic {}
 pub struct Locator<'a> {
     file: &'a str,
     text: &'a str,
-    /// The last position asked about, and its line.
-    known: (usize, usize),
+    /// The last position asked about, with its line and its column.
+    known: (usize, usize, usize),
 }
+
+/// How much of a line is shown on either side of a place, so that many errors on one huge line cost little.
+const SHOWN_BYTES: usize = 1000;
 
 impl<'a> Locator<'a> {
     pub fn new(file: &'a str, text: &'a str) -> Locator<'a> {
-        Locator { file, text, known: (0, 1) }
+        Locator { file, text, known: (0, 1, 1) }
+    }
+
+    /// The line and the column of a byte.
+    pub fn line_and_column(&mut self, at: usize) -> (usize, usize) {
+        let at = self.text.floor_char_boundary(at);
+        let (from, line, column) = if self.known.0 <= at { self.known } else { (0, 1, 1) };
+        let passed = &self.text[from..at];
+        let (column, on_line) = passed.rsplit_once('\n').map_or((column, passed), |(_, on_line)| (1, on_line));
+        self.known =
+            (at, line + memchr::memchr_iter(b'\n', passed.as_bytes()).count(), column + on_line.chars().count());
+        (self.known.1, self.known.2)
     }
 
     pub fn locate(&mut self, span: Range<usize>) -> Location {
-        let (text, start) = (self.text, self.text.floor_char_boundary(span.start));
-        let (from, line) = if self.known.0 <= start { self.known } else { (0, 1) };
-        self.known = (start, line + text[from..start].matches('\n').count());
-        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_text = text[line_start..].lines().next().unwrap_or_default();
+        let ((line, column), text) = (self.line_and_column(span.start), self.text);
+        let start = self.known.0;
+        let shown = (column <= SHOWN_BYTES).then(|| {
+            let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+            (
+                line_start,
+                text[line_start..text.floor_char_boundary(start + SHOWN_BYTES)].lines().next().unwrap_or_default(),
+            )
+        });
+        let (line_start, line_text) = shown.unwrap_or_default();
         let within = |at: usize| line_text.floor_char_boundary(at.saturating_sub(line_start));
-        Location {
-            file: self.file.to_owned(),
-            line: self.known.1,
-            column: text[line_start..start].chars().count() + 1,
-            line_text: line_text.to_owned(),
-            span: within(start)..within(span.end.max(start)),
-        }
+        let span = within(start)..within(span.end.max(start));
+        Location { file: self.file.to_owned(), line, column, line_text: line_text.to_owned(), span }
     }
 }

@@ -15,6 +15,8 @@ enum Kind {
         name: &'static str,
         words: SmallVec<[&'static str; 2]>,
         culprit: Option<Culprit>,
+        /// Words for a person, which go in the context.
+        detail: Option<String>,
     },
     Raised(Exception),
 }
@@ -51,7 +53,7 @@ pub enum Stop {
 
 impl Error {
     fn formal(name: &'static str, words: &[&'static str], culprit: Option<Culprit>) -> Error {
-        Error(Box::new(Kind::Formal { name, words: words.into(), culprit }))
+        Error(Box::new(Kind::Formal { name, words: words.into(), culprit, detail: None }))
     }
 
     pub fn instantiation() -> Error {
@@ -109,11 +111,19 @@ impl Error {
         Error::formal("format", &[fault], None)
     }
 
+    /// Adds what the system has said of the cause.
+    pub fn because(mut self, cause: impl ToString) -> Error {
+        if let Kind::Formal { detail, .. } = &mut *self.0 {
+            *detail = Some(cause.to_string());
+        }
+        self
+    }
+
     /// Builds the ball, naming the predicate `raised_by` in its context.
     pub fn into_exception(self, heap: &mut Heap, atoms: &mut Atoms, raised_by: Option<Functor>) -> Exception {
-        let (name, words, culprit) = match *self.0 {
+        let (name, words, culprit, detail) = match *self.0 {
             Kind::Raised(exception) => return exception,
-            Kind::Formal { name, words, culprit } => (name, words, culprit),
+            Kind::Formal { name, words, culprit, detail } => (name, words, culprit, detail),
         };
         let mut arguments: Vec<Cell> = words.iter().map(|word| atoms.intern(word).into()).collect();
         arguments.extend(culprit.map(|culprit| match culprit {
@@ -123,9 +133,11 @@ impl Error {
         }));
         let formal = heap.compound(atoms.intern(name), &arguments);
         let mut context = heap.variable();
-        if let Some(functor) = raised_by.filter(|functor| !atoms.name(functor.name()).starts_with('$')) {
-            let indicator = heap.indicator(functor);
-            context = heap.compound(Atom::CONTEXT, &[indicator, context]);
+        let raised_by = raised_by.filter(|functor| !atoms.name(functor.name()).starts_with('$'));
+        if raised_by.is_some() || detail.is_some() {
+            let indicator = raised_by.map_or(context, |functor| heap.indicator(functor));
+            let detail = detail.map_or(context, |detail| atoms.intern(&detail).into());
+            context = heap.compound(Atom::CONTEXT, &[indicator, detail]);
         }
         let ball = heap.compound(Atom::ERROR, &[formal, context]);
         Exception::Ball(Term::new(heap.cells(), ball))

@@ -3,9 +3,9 @@
 use super::io::reading::rest_of_program;
 use super::text::{any, give_list, structure};
 use crate::arguments::{BOOLEANS, atom, choice, declared};
-use crate::diagnostic::{Diagnostic, Locator};
+use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::load::{self, Text, modules};
+use crate::load::{self, Text, modules, operators};
 use crate::machine::{Arguments, Builtin, Machine, Outcome};
 use crate::syntax::Syntax;
 use crate::term::{Atom, Cell, Term, Terms};
@@ -37,6 +37,8 @@ pub const BUILTINS: &[Builtin] = functions! {
         "Runs Goal once the file is loaded.";
     Effect "initialization(0Goal, +When)" => |m, a| initialization(m, a[0], Some(a[1])),
         "Runs Goal now or after_load; or, with main, as the program, which then halts.";
+    Effect "at_halt(0Goal)" => at_halt,
+        "Runs Goal just before the process ends.";
     Effect "$style_check(+Check, +On)" => style_check,
         "Turns a warning on or off for the rest of the file.";
     Sensitive "$load_context(-Source, -File, -Line, -Module)" => load_context,
@@ -74,7 +76,9 @@ fn each_file(machine: &mut Machine, files: Cell, wish: Wish) -> Outcome {
             imports.retain(|&(own, _)| machine.database.visible(from, own).is_some());
         }
         modules::import(machine, module, from, &imports);
+        let operators = operators::import(machine, from, wish.imports)?;
         if wish.exports {
+            operators::reexport(machine, module, operators);
             machine.database.modules.entry(module).or_default().exports.extend(imports.iter().map(|import| import.1));
         }
     }
@@ -103,7 +107,8 @@ fn load_file(machine: &mut Machine, module: Atom, file: Cell, wish: Wish) -> Res
         load::locate(machine, file, machine.world.loads.last().map(|load| load.reading))?
     };
     let is_under_way = |source| machine.world.loads.iter().any(|load| load.source == source);
-    if load::loaded(machine, &text.identity).is_none_or(|source| wish.reloads && !is_under_way(source)) {
+    let is_due = |source| (wish.reloads || !machine.world.source(source).is_whole) && !is_under_way(source);
+    if load::loaded(machine, &text.identity).is_none_or(is_due) {
         let home = if text.syntax() == Syntax::Sexp { Atom::SEXP } else { module };
         load::load_into(machine, &text, home, wish.imports.is_none())?;
     }
@@ -147,6 +152,20 @@ fn initialization(machine: &mut Machine, goal: Cell, when: Option<Cell>) -> Outc
     Ok(true)
 }
 
+/// Directives run in the order of their text, after the goals that a running program has added, the latest first.
+fn at_halt(machine: &mut Machine, &[goal, ..]: &Arguments) -> Outcome {
+    let (_, plain) = machine.strip_module(Atom::USER, goal);
+    machine.heap.callable(plain).ok_or_else(|| Error::expected("callable", plain))?;
+    let (goal, world) = (Term::new(&machine.heap, goal), &mut machine.world);
+    machine.atoms.keep(goal.cells());
+    if world.loads.last().is_some_and(|load| !world.source(load.source).is_whole) {
+        world.at_halt.push_back(goal);
+    } else {
+        world.at_halt.push_front(goal);
+    }
+    Ok(true)
+}
+
 fn style_check(machine: &mut Machine, &[check, on, ..]: &Arguments) -> Outcome {
     let (check, on) = (atom(machine, check)?, choice(machine, on, BOOLEANS) == Some(true));
     match (machine.atoms.name(check), machine.world.loads.last_mut()) {
@@ -161,8 +180,7 @@ fn load_context(machine: &mut Machine, &[source, file, line, module, ..]: &Argum
     let (world, atoms) = (&machine.world, &mut machine.atoms);
     let Some(load) = world.loads.last() else { return Ok(false) };
     let [own_source, own_file] = [load.source, load.reading].map(|id| atoms.intern(&world.source(id).identity).into());
-    let own_line = Locator::new("", &world.source(load.reading).text).locate(load.span.clone()).line;
-    let pairs = [(source, own_source), (file, own_file), (line, Cell::count(own_line)), (module, load.module.into())];
+    let pairs = [(source, own_source), (file, own_file), (line, Cell::count(load.line)), (module, load.module.into())];
     Ok(pairs.into_iter().all(|(wanted, own)| machine.unify(wanted, own)))
 }
 

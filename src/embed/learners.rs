@@ -9,7 +9,6 @@ use crate::gabriel::notation::write_notebook;
 use crate::gabriel::{self, Assessment, Notebook, PrologDomain, Space, Watch};
 use crate::learn::{self, Bench, Kind, Minimum, Store};
 use crate::optimize::{self, Model, Order, Report};
-use crate::syntax::Syntax;
 
 /// What [`Prolog::learn_strategy`] found.
 #[derive(Clone, Debug)]
@@ -45,7 +44,7 @@ impl Prolog {
     /// # Ok::<(), hindsight::Error>(())
     /// ```
     pub fn learn(&mut self, query: &str, kind: Kind) -> Result<bool, Error> {
-        let query = Arc::new(self.engine.read_one(query, syntax_of(query))?);
+        let query = Arc::new(self.engine.read_query(query)?);
         self.within_limits(|engine| {
             let mut store = Store::of(engine);
             let lesson = Bench::new(engine).study(&store, &query, kind)?;
@@ -103,7 +102,7 @@ impl Prolog {
     }
 
     fn read_all<'a>(&mut self, queries: impl IntoIterator<Item = &'a str>) -> Result<Vec<Statement>, Error> {
-        queries.into_iter().map(|query| Ok(self.engine.read_one(query, syntax_of(query))?)).collect()
+        queries.into_iter().map(|query| Ok(self.engine.read_query(query)?)).collect()
     }
 
     /// The control rules, as `:rules --save` would write them.
@@ -135,15 +134,5 @@ impl Prolog {
                 assessment,
             })
         })
-    }
-}
-
-/// A learner's query is an s-expression if it is in parentheses and has no comma or full stop.
-fn syntax_of(query: &str) -> Syntax {
-    let query = query.trim();
-    if query.starts_with('(') && query.ends_with(')') && !query.contains([',', ';']) {
-        Syntax::Sexp
-    } else {
-        Syntax::Prolog
     }
 }

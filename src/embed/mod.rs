@@ -37,7 +37,7 @@ use timer::Timer;
 /// `halt/0` only ends its query. [`Prolog::builder`] changes these, and sets limits.
 pub struct Prolog {
     engine: Engine,
-    /// Queries that have been read since the last load.
+    /// Queries that have been read.
     prepared: FxHashMap<Box<str>, Arc<query::Prepared>>,
     timer: Timer,
     /// How many texts with no name have been loaded.
@@ -78,15 +78,14 @@ impl Prolog {
     /// Loads a file, or the built-in `example:NAME`. This needs no [`Builder::allow_system`].
     pub fn load_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>, Error> {
         let name = path.as_ref().to_string_lossy();
-        let text = self.engine.read_file(&name).map_err(|cause| Error::File { name: name.into_owned(), cause })?;
+        let text = Text::read_program(&name, self.engine.machine())
+            .map_err(|cause| Error::File { name: name.into_owned(), cause })?;
         self.load_text(&text)
     }
 
     fn load_text(&mut self, text: &Text) -> Result<Vec<Diagnostic>, Error> {
-        self.prepared.clear();
         let (sender, receiver) = mpsc::channel();
         let (machine, collect) = (self.engine.machine_mut(), move |diagnostic| drop(sender.send(diagnostic)));
-
         let report = std::mem::replace(&mut machine.world.host.report, Box::new(collect));
         let outcome = self.within_limits(|engine| Ok(engine.load(text)?));
         self.engine.machine_mut().world.host.report = report;
@@ -98,8 +97,7 @@ impl Prolog {
 
     /// Asks a query, which needs no full stop. Nothing runs until its answers are asked for.
     ///
-    /// A text is read once, with the operators of that moment, and remembered until the next load. Pass data with
-    /// [`Query::with`], and never by building the text.
+    /// A text is read once and remembered. Pass data with [`Query::with`], and never by building the text.
     pub fn query(&mut self, text: &str) -> Query<'_> {
         Query::new(self, text)
     }
@@ -149,6 +147,14 @@ impl Prolog {
     /// ```
     pub fn interrupter(&self) -> Interrupter {
         self.engine.interrupter()
+    }
+
+    /// Runs the goals of `at_halt/1`, and writes out the files that the program has left open. Dropping the engine
+    /// does only the second, and cannot report a full disk.
+    pub fn close(mut self) -> Result<(), Error> {
+        self.engine.interrupter().clear();
+        let faults = self.within_limits(|engine| Ok(engine.finish()))?;
+        if faults.is_empty() { Ok(()) } else { Err(Error::Text(faults)) }
     }
 
     /// The engine behind the facade, for what the facade leaves out.

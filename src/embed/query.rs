@@ -8,7 +8,7 @@ use serde::de::value::MapDeserializer;
 use super::value::{Reader, Writer};
 use super::{ConversionError, Error, Prolog, Value};
 use crate::engine::{Engine, Recording, Statement, Status};
-use crate::syntax::Syntax;
+use crate::syntax::{Quoted, Syntax};
 use crate::term::{Cell, Terms};
 
 /// The most queries that are remembered.
@@ -19,6 +19,8 @@ const PREPARED_QUERIES: usize = 1024;
 pub(super) struct Prepared {
     pub statement: Statement,
     names: Vec<String>,
+    /// The version of the operators and the meaning of double quotes that it was read with.
+    dialect: (u64, Quoted),
 }
 
 /// The answers to a query, found one at a time. Dropping it drops the rest, and an error is its last item.
@@ -46,7 +48,9 @@ pub struct Answer {
 
 impl Prolog {
     pub(super) fn prepare(&mut self, text: &str) -> Result<Arc<Prepared>, Error> {
-        if let Some(prepared) = self.prepared.get(text) {
+        let dialect = &self.engine.machine().dialect;
+        let dialect = (dialect.operators.version(), dialect.double_quotes);
+        if let Some(prepared) = self.prepared.get(text).filter(|prepared| prepared.dialect == dialect) {
             return Ok(prepared.clone());
         }
         if self.prepared.len() == PREPARED_QUERIES {
@@ -54,7 +58,9 @@ impl Prolog {
         }
         let statement = self.engine.read_one(text, Syntax::Prolog)?;
         let names = statement.names.iter().map(|&name| self.engine.name(name).to_owned()).collect();
-        Ok(self.prepared.entry(text.into()).or_insert(Arc::new(Prepared { statement, names })).clone())
+        let prepared = Arc::new(Prepared { statement, names, dialect });
+        self.prepared.insert(text.into(), prepared.clone());
+        Ok(prepared)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The narrow interface through which the top level, the learners and embedding programs use the machine.
 
 mod answers;
+mod ending;
 mod rules;
 mod solution;
 mod statement;
@@ -130,7 +131,7 @@ impl Engine {
 
     /// Reads a file or a built-in example.
     pub fn read_file(&self, name: &str) -> std::io::Result<Text> {
-        Text::read(name, &self.machine.world.host)
+        Text::read(name, &self.machine)
     }
 
     /// Loads a text, replacing the clauses of an earlier load of it. Its errors go to the host's `report`, and their

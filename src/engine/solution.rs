@@ -4,7 +4,7 @@ use super::Engine;
 use crate::diagnostic::Diagnostic;
 use crate::load::{explain_within, subterms};
 use crate::machine::database::Definition;
-use crate::term::{Atom, Cell, Functor, Heap, Term, Terms, is_ground};
+use crate::term::{Atom, Cell, Functor, Heap, Term, Terms, copy_into, is_ground};
 
 /// A private copy of an answer. Its cells point into `heap`.
 #[derive(Default)]
@@ -28,7 +28,10 @@ impl Engine {
                 let call = heap.load(copy.cells());
                 (heap.arguments(call)[1], heap.items(heap.arguments(call)[2]).collect())
             }
-            None => (heap.load(Term::new(&self.machine.heap, variables).cells()), Vec::new()),
+            None => {
+                copy_into(&self.machine.heap, variables, &mut heap.cells);
+                (heap[0], Vec::new())
+            }
         };
         Solution { bindings: heap.items(values).zip(names).collect(), residuals, heap }
     }

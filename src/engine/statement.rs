@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use super::Engine;
 use crate::diagnostic::{Diagnostic, Locator};
-use crate::load::{explain_error, module_of};
+use crate::load::{as_clause, explain_error, module_of};
+use crate::machine::Machine;
 use crate::machine::database::{Origin, Placement};
-use crate::syntax::{Reader, Syntax, WriteOptions, with_full_stop, write_sexp, write_term};
-use crate::term::{Atom, Cell, Term, Terms};
+use crate::syntax::{
+    Syntax, WriteOptions, is_symbol, syntax_of, with_full_stop, without_prompt, write_sexp, write_term,
+};
+use crate::term::{Atom, Cell, Heap, Term, Terms};
 
 /// A term as a person wrote it, ready to be asked or added any number of times.
 #[derive(Clone, Debug)]
@@ -23,7 +26,7 @@ pub struct Statement {
 impl Statement {
     /// A statement with no named variables.
     pub fn of_term(cells: &[Cell], term: Cell, syntax: Syntax) -> Statement {
-        let mut heap = crate::term::Heap::default();
+        let mut heap = Heap::default();
         let term = heap.load(Term::new(cells, term).cells());
         let packed = heap.compound(Atom::NODE, &[term, Cell::NIL]);
         Statement { packed: Term::new(&heap, packed), names: Vec::new(), syntax, span: 0..0 }
@@ -39,8 +42,8 @@ impl Statement {
     }
 
     /// A changed copy. `edit` is given the term and the list of its named variables, and returns the new term.
-    pub fn edited(&self, edit: impl FnOnce(&mut crate::term::Heap, Cell, Cell) -> Cell) -> Statement {
-        let mut heap = crate::term::Heap::default();
+    pub fn edited(&self, edit: impl FnOnce(&mut Heap, Cell, Cell) -> Cell) -> Statement {
+        let mut heap = Heap::default();
         let at = heap.load(self.cells()).index() + 1;
         let (term, variables) = (heap[at], heap[at + 1]);
         heap[at] = edit(&mut heap, term, variables);
@@ -57,9 +60,9 @@ impl Statement {
 impl Engine {
     /// Reads all the terms of a text, with the present operators. A leading `?-` is dropped.
     pub fn read(&mut self, name: &str, text: &str, syntax: Syntax) -> Vec<Result<Statement, Diagnostic>> {
-        let (mut reader, mut position, mut locator) = (Reader::default(), 0, Locator::new(name, text));
-        let crate::machine::Machine { atoms, dialect, .. } = &mut self.machine;
-        let mut heap = crate::term::Heap::default();
+        let Machine { atoms, dialect, world, settings, .. } = &mut self.machine;
+        let reader = world.reader.within(settings.memory_limit);
+        let (mut heap, mut position, mut locator) = (Heap::default(), 0, Locator::new(name, text));
         let next = || {
             heap.truncate(0);
             let parsed = match reader.read(text, &mut position, syntax, dialect, &mut heap, atoms).transpose()? {
@@ -90,12 +93,26 @@ impl Engine {
         }
     }
 
-    /// Adds a clause after the others of its predicate.
+    /// The same in whichever syntax the text is.
+    pub fn read_query(&mut self, text: &str) -> Result<Statement, Diagnostic> {
+        let text = without_prompt(text.trim());
+        let bare = text.strip_suffix('.').filter(|bare| !bare.ends_with(is_symbol)).unwrap_or(text);
+        match syntax_of(bare) {
+            // With a full stop, `(X = 1).` is Prolog; but a command may also end with one after an s-expression.
+            Syntax::Sexp if bare != text => {
+                self.read_one(text, Syntax::Prolog).or_else(|_| self.read_one(bare, Syntax::Sexp))
+            }
+            syntax => self.read_one(text, syntax),
+        }
+    }
+
+    /// Adds a clause or a grammar rule after the others of its predicate.
     pub fn add_clause(&mut self, clause: &Statement) -> Result<(), Diagnostic> {
         let machine = self.machine_mut();
         let (height, packed) = (machine.heap.len(), machine.heap.load(clause.cells()));
         let term = machine.heap.arguments(packed)[0];
-        let added = machine.add_clause(module_of(clause.syntax), term, Placement::Loaded(Origin::default()));
+        let (module, placement) = (module_of(clause.syntax), Placement::Loaded(Origin::default()));
+        let added = as_clause(machine, term).and_then(|term| machine.add_clause(module, term, placement));
         let outcome = added.map(drop).map_err(|error| explain_error(machine, error));
         machine.heap.truncate(height);
         outcome

@@ -1,7 +1,9 @@
 //! Finding a file and turning it into text.
 
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::arguments::{file_error, file_name};
 use crate::error::Error;
@@ -9,45 +11,50 @@ use crate::machine::Machine;
 use crate::machine::database::SourceId;
 use crate::syntax::Syntax;
 use crate::term::{Cell, Terms};
-use crate::world::{Host, System};
+use crate::world::read_text;
 
-/// Tried in turn on a name.
-const EXTENSIONS: [&str; 5] = [".pl", "", ".pro", ".prolog", ".sexp"];
+/// Tried in turn on the name of a program, which may have an executable of the same name beside it.
+const PROGRAM_EXTENSIONS: [&str; 9] = [".pl", "", ".pro", ".prolog", ".sexp", ".PL", ".PRO", ".PROLOG", ".SEXP"];
 
 #[derive(Clone, Debug)]
 pub struct Text {
     pub name: String,
     /// The canonical path of a file, and otherwise the name.
     pub identity: String,
-    pub text: String,
+    pub text: Arc<str>,
 }
 
 impl Text {
-    /// Reads a file, or the built-in example `example:NAME`. A byte order mark selects UTF-16. Bytes that are not valid
-    /// become U+FFFD, which the readers allow only in comments.
-    pub fn read(name: &str, host: &Host) -> io::Result<Text> {
+    pub fn new(name: &str, text: &str) -> Text {
+        Text { name: name.to_owned(), identity: name.to_owned(), text: text.into() }
+    }
+
+    /// Reads the file of this very name if there is one, and otherwise what [`Self::read_program`] finds.
+    pub fn read(name: &str, machine: &Machine) -> io::Result<Text> {
+        Text::find(name, [""].into_iter().chain(PROGRAM_EXTENSIONS), machine)
+    }
+
+    /// Reads a file whose extension may be left out, or the built-in example `example:NAME`.
+    pub fn read_program(name: &str, machine: &Machine) -> io::Result<Text> {
+        Text::find(name, PROGRAM_EXTENSIONS, machine)
+    }
+
+    fn find(name: &str, extensions: impl IntoIterator<Item = &'static str>, machine: &Machine) -> io::Result<Text> {
         if let Some(example) = name.strip_prefix("example:") {
-            let (name, text) = (host.example)(example).ok_or(io::ErrorKind::NotFound)?;
+            let (name, text) = (machine.world.host.example)(example).ok_or(io::ErrorKind::NotFound)?;
             return Ok(Text::new(&format!("example:{name}"), text));
         }
-        let system = System::default();
-        let mut candidates = EXTENSIONS.iter().map(|extension| format!("{name}{extension}"));
-        let found = candidates.find(|path| system.metadata(path).is_ok_and(|found| !found.is_dir()));
+        let mut candidates = extensions.into_iter().map(|extension| format!("{name}{extension}"));
+        let found = candidates.find(|path| fs::metadata(path).is_ok_and(|found| !found.is_dir()));
         let name = found.unwrap_or_else(|| name.to_owned());
-        let (bytes, path) = system.read(&name)?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-        let identity = path.map_or_else(|| name.clone(), |path| path.display().to_string());
+        // A clause's origin holds its offset in 32 bits.
+        let text = read_text(File::open(&name)?, machine.settings.memory_limit.min(u32::MAX as usize))?;
+        let identity = fs::canonicalize(&name).map_or_else(|_| name.clone(), |path| path.display().to_string());
         Ok(Text { name, identity, text })
     }
 
-    pub fn new(name: &str, text: &str) -> Text {
-        Text { name: name.to_owned(), identity: name.to_owned(), text: text.to_owned() }
-    }
-
-    /// The syntax that the name's extension stands for.
     pub fn syntax(&self) -> Syntax {
-        let is_sexp = Path::new(&self.name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sexp"));
-        if is_sexp { Syntax::Sexp } else { Syntax::Prolog }
+        Syntax::of_file(&self.name)
     }
 }
 
@@ -70,14 +77,15 @@ pub fn locate(machine: &mut Machine, file: Cell, near: Option<SourceId>) -> Resu
         let within = machine.world.system().map(|system| system.path(&name).display().to_string());
         let is_allowed = |name: &String| within.is_ok() || name.starts_with("example:");
         for candidate in beside.filter(is_allowed).map(Ok).into_iter().chain([within]) {
-            match candidate.and_then(|candidate| Text::read(&candidate, &machine.world.host)) {
+            match candidate.and_then(|candidate| Text::read_program(&candidate, machine)) {
                 Ok(text) => return Ok(text),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => refusal = error,
             }
         }
     }
-    Err(file_error(&refusal, "open", "source_sink", file))
+    let error = file_error(&refusal, "open", "source_sink", file);
+    Err(if refusal.kind() == io::ErrorKind::FileTooLarge { error.because(refusal) } else { error })
 }
 
 fn searched(machine: &mut Machine, file: Cell) -> Result<Vec<String>, Error> {

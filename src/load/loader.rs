@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Locator};
 use crate::error::{Error, Exception, Stop};
 use crate::machine::Machine;
 use crate::machine::database::{Origin, Placement, PredicateId, SourceId};
-use crate::syntax::{Parsed, Reader, Specifier, Syntax, SyntaxError};
+use crate::syntax::{Parsed, Reader, Specifier, Syntax, SyntaxError, term_end};
 use crate::term::{Atom, Cell, Functor, Terms};
 
 pub struct Loader<'a> {
@@ -27,7 +27,7 @@ pub struct Loader<'a> {
 }
 
 /// The statement that is being loaded.
-pub struct Place<'a> {
+pub struct Cursor<'a> {
     pub source: SourceId,
     pub span: Range<usize>,
     locator: Locator<'a>,
@@ -43,37 +43,52 @@ impl Loader<'_> {
     }
 
     pub fn read(&mut self, text: &Text, source: SourceId) -> Result<(), Stop> {
-        let mut place = Place { source, span: 0..0, locator: Locator::new(&text.name, &text.text) };
+        let mut cursor = Cursor { source, span: 0..0, locator: Locator::new(&text.name, &text.text) };
         let (mut reader, mut position, syntax) = (Reader::default(), 0, text.syntax());
         let (open_branches, is_library) = (self.branches.len(), self.machine.world.source(source).is_library);
+        let is_program = syntax == Syntax::Prolog && !is_library;
+        reader.within(if is_library { usize::MAX } else { self.machine.settings.memory_limit });
         let mut has_ended = false;
         while !has_ended {
             let height = self.machine.heap.len();
             let outcome = match self.next_term(&mut reader, text, &mut position, syntax) {
-                _ if self.machine.is_interrupted() => Err(Stop::Interrupt.into()),
+                _ if self.machine.is_interrupted() => {
+                    self.machine.heap.truncate(height);
+                    return Err(Stop::Interrupt);
+                }
                 Ok(Some(parsed)) if parsed.term != Atom::END_OF_FILE.into() || syntax == Syntax::Sexp => {
-                    place.span = parsed.span.clone();
-                    self.statement(&parsed, syntax == Syntax::Prolog && !is_library, &mut place)
+                    cursor.span = parsed.span.clone();
+                    self.statement(&parsed, is_program, &mut cursor)
                 }
                 Ok(_) => {
                     has_ended = true;
-                    let is_last = syntax == Syntax::Prolog && !is_library && source == self.root;
-                    if is_last { self.expand(Atom::END_OF_FILE.into(), &mut place) } else { Ok(()) }
+                    if is_program && source == self.root {
+                        self.expand(Atom::END_OF_FILE.into(), &mut cursor)
+                    } else {
+                        Ok(())
+                    }
                 }
                 Err(_) if self.is_skipping() => Ok(()),
                 Err(error) => {
-                    place.span = error.span;
-                    self.report(Diagnostic::error(format!("syntax error: {}", error.kind)), &mut place);
+                    cursor.span = error.span;
+                    self.report(Diagnostic::error(format!("syntax error: {}", error.kind)), &mut cursor);
                     Ok(())
                 }
             };
-            let outcome = self.settle(outcome, &mut place);
+            let has_failed = outcome.is_err();
+            let outcome = self.settle(outcome, &mut cursor);
             self.machine.heap.truncate(height);
-            outcome?;
+            // With the memory full, every other clause would get the same error.
+            if outcome.is_err() || has_failed && !is_library && self.machine.ensure_memory(0).is_err() {
+                let was_last = outcome.is_err() && term_end(&text.text[position..], syntax).is_none();
+                self.machine.world.source_mut(source).is_whole = was_last;
+                return outcome;
+            }
         }
+        self.machine.world.source_mut(source).is_whole = true;
         if self.branches.len() > open_branches {
             self.branches.truncate(open_branches);
-            self.report(Diagnostic::error("the text ends before the :- endif of an :- if"), &mut place);
+            self.report(Diagnostic::error("the text ends before the :- endif of an :- if"), &mut cursor);
         }
         Ok(())
     }
@@ -101,18 +116,18 @@ impl Loader<'_> {
     }
 
     #[inline]
-    fn statement(&mut self, parsed: &Parsed, is_program: bool, place: &mut Place) -> Result<(), Error> {
+    fn statement(&mut self, parsed: &Parsed, is_program: bool, cursor: &mut Cursor) -> Result<(), Error> {
         let directive = self.directive_of(parsed.term);
-        if directive.map_or(Ok(false), |goal| self.conditional(goal, place))? || self.is_skipping() {
+        if directive.map_or(Ok(false), |goal| self.conditional(goal, cursor))? || self.is_skipping() {
             return Ok(());
         }
         if !is_program {
-            return self.accept(parsed.term, place);
+            return self.accept(parsed.term, cursor);
         }
         if directive.is_none() {
-            self.check_singletons(parsed, place);
+            self.check_singletons(parsed, cursor);
         }
-        self.expand(parsed.term, place)
+        self.expand(parsed.term, cursor)
     }
 
     #[inline]
@@ -123,7 +138,7 @@ impl Loader<'_> {
 
     /// Accepts what the program's hooks make of a term.
     #[inline]
-    fn expand(&mut self, term: Cell, place: &mut Place) -> Result<(), Error> {
+    fn expand(&mut self, term: Cell, cursor: &mut Cursor) -> Result<(), Error> {
         let (database, module) = (&self.machine.database, self.module());
         let has_clauses = |module: Atom, hook: Atom| {
             database.find(module, Functor::new(hook, 2)).is_some_and(|id| database[id].clauses.count() > 0)
@@ -131,17 +146,17 @@ impl Loader<'_> {
         let has_hook = |module| has_clauses(module, Atom::TERM_EXPANSION) || has_clauses(module, Atom::GOAL_EXPANSION);
         let end = Atom::END_OF_FILE.into();
         if !(has_hook(module) || module != Atom::USER && has_hook(Atom::USER)) {
-            return if term == end { Ok(()) } else { self.accept(term, place) };
+            return if term == end { Ok(()) } else { self.accept(term, cursor) };
         }
-        self.note_place(place);
+        self.note_place(cursor);
         let (name, heap) = (self.machine.atoms.intern("$expand"), &mut self.machine.heap);
         let terms = heap.variable();
         let goal = heap.compound(name, &[module.into(), term, terms]);
         let mut query = self.machine.open(goal)?;
         let outcome = self.machine.next_answer(&mut query).map_err(Error::from).and_then(|_| {
             for term in self.machine.heap.items(terms).filter(|&term| term != end).collect::<Vec<Cell>>() {
-                let outcome = self.accept(term, place);
-                self.settle(outcome, place)?;
+                let outcome = self.accept(term, cursor);
+                self.settle(outcome, cursor)?;
             }
             Ok(())
         });
@@ -151,44 +166,29 @@ impl Loader<'_> {
 
     /// Runs a directive, or adds a clause.
     #[inline]
-    fn accept(&mut self, mut term: Cell, place: &mut Place) -> Result<(), Error> {
+    fn accept(&mut self, term: Cell, cursor: &mut Cursor) -> Result<(), Error> {
         if let Some(goal) = self.directive_of(term) {
-            return self.directive(goal, place);
+            return self.directive(goal, cursor);
         }
-        if let Some([head, body]) = self.machine.heap.matching(term, Atom::GRAMMAR_ARROW) {
-            term = grammar::translate_rule(self.machine, head, body)?;
-        } else if let Some([head, _]) = self.machine.heap.matching(term, Atom::COMMITTED_NECK) {
-            term = self.single_sided(term, head)?;
-        }
-        let (module, origin) = (self.module(), Origin { source: place.source, offset: place.span.start as u32 });
+        let term = as_clause(self.machine, term)?;
+        let (module, origin) = (self.module(), Origin { source: cursor.source, offset: cursor.span.start as u32 });
         let id = self.machine.add_clause(module, term, Placement::Loaded(origin))?;
         if self.latest.replace(id) != Some(id) && module != Atom::SEXP {
-            self.check_new_run(id, place);
+            self.check_new_run(id, cursor);
         }
         Ok(())
     }
 
-    /// The clause for `Head, Guard => Body`: the head matches without binding the call, and then the rule commits.
-    fn single_sided(&mut self, rule: Cell, head: Cell) -> Result<Cell, Error> {
-        let (name, heap) = (self.machine.atoms.intern("subsumes_term"), &mut self.machine.heap);
-        let [head, guard] = heap.matching(head, Atom::COMMA).unwrap_or([head, Atom::TRUE.into()]);
-        let (functor, _) = heap.callable(head).ok_or_else(|| Error::expected("callable", heap.resolve(head)))?;
-        let (call, body) = (heap.skeleton(functor), heap.arguments(rule)[1]);
-        let goals =
-            [heap.compound(name, &[head, call]), heap.compound(Atom::UNIFY, &[head, call]), guard, Atom::CUT.into()];
-        let body = goals.into_iter().rfold(body, |rest, goal| heap.compound(Atom::COMMA, &[goal, rest]));
-        Ok(heap.compound(Atom::NECK, &[call, body]))
-    }
-
-    fn note_place(&mut self, place: &Place) {
+    fn note_place(&mut self, cursor: &mut Cursor) {
         if let Some(load) = self.machine.world.loads.last_mut() {
-            (load.reading, load.span) = (place.source, place.span.clone());
+            (load.reading, load.span) = (cursor.source, cursor.span.clone());
+            load.line = cursor.locator.line_and_column(cursor.span.start).0;
         }
     }
 
     /// Runs a goal once in the present module, and undoes its bindings.
-    pub fn holds(&mut self, goal: Cell, place: &Place) -> Result<bool, Error> {
-        self.note_place(place);
+    pub fn holds(&mut self, goal: Cell, cursor: &mut Cursor) -> Result<bool, Error> {
+        self.note_place(cursor);
         let module = self.module().into();
         let goal = self.machine.heap.compound(Atom::COLON, &[module, goal]);
         let mut query = self.machine.open(goal)?;
@@ -202,14 +202,14 @@ impl Loader<'_> {
         while let Some(postponed) = self.machine.world.next_postponed() {
             let (source, height) = (self.machine.world.source(postponed.source).clone(), self.machine.heap.len());
             let locator = Locator::new(&source.name, &source.text);
-            let mut place = Place { source: postponed.source, span: postponed.span, locator };
+            let mut cursor = Cursor { source: postponed.source, span: postponed.span, locator };
             let goal = self.machine.heap.load(postponed.goal.cells());
-            let outcome = self.holds(goal, &place);
+            let outcome = self.holds(goal, &mut cursor);
             let has_failed = matches!(outcome, Ok(false));
             if has_failed {
-                self.report(Diagnostic::warning("the initialization goal failed"), &mut place);
+                self.report(Diagnostic::warning("the initialization goal failed"), &mut cursor);
             }
-            let outcome = self.settle(outcome.map(drop), &mut place);
+            let outcome = self.settle(outcome.map(drop), &mut cursor);
             self.machine.heap.truncate(height);
             outcome?;
             if postponed.is_main {
@@ -221,22 +221,45 @@ impl Loader<'_> {
 
     /// Reports an error, so that loading can go on.
     #[inline]
-    pub fn settle(&mut self, outcome: Result<(), Error>, place: &mut Place) -> Result<(), Stop> {
+    pub fn settle(&mut self, outcome: Result<(), Error>, cursor: &mut Cursor) -> Result<(), Stop> {
         let Err(error) = outcome else { return Ok(()) };
         match error.into_exception(&mut self.machine.heap, &mut self.machine.atoms, None) {
-            Exception::Ball(ball) => self.report(explain(self.machine, &ball), place),
+            Exception::Ball(ball) => self.report(explain(self.machine, &ball), cursor),
             Exception::Stop(stop) => return Err(stop),
         }
         Ok(())
     }
 
-    pub fn report(&mut self, diagnostic: Diagnostic, place: &mut Place) {
-        self.report_at(diagnostic, place.span.clone(), place);
+    pub fn report(&mut self, diagnostic: Diagnostic, cursor: &mut Cursor) {
+        self.report_at(diagnostic, cursor.span.clone(), cursor);
     }
 
     /// A diagnostic that knows a better place keeps it.
-    pub fn report_at(&mut self, diagnostic: Diagnostic, span: Range<usize>, place: &mut Place) {
-        let placed = if diagnostic.location.is_some() { diagnostic } else { diagnostic.at(place.locator.locate(span)) };
+    pub fn report_at(&mut self, diagnostic: Diagnostic, span: Range<usize>, cursor: &mut Cursor) {
+        let placed =
+            if diagnostic.location.is_some() { diagnostic } else { diagnostic.at(cursor.locator.locate(span)) };
         self.machine.world.report(placed);
     }
+}
+
+/// The clause that a grammar rule or a `=>` rule stands for. Any other term stands for itself.
+#[inline]
+pub fn as_clause(machine: &mut Machine, term: Cell) -> Result<Cell, Error> {
+    match machine.heap.callable(term).map(|(functor, arguments)| (functor.name(), arguments)) {
+        Some((Atom::GRAMMAR_ARROW, &[head, body])) => grammar::translate_rule(machine, head, body),
+        Some((Atom::COMMITTED_NECK, &[head, _])) => single_sided(machine, term, head),
+        _ => Ok(term),
+    }
+}
+
+/// The clause for `Head, Guard => Body`: the head matches without binding the call, and then the rule commits.
+fn single_sided(machine: &mut Machine, rule: Cell, head: Cell) -> Result<Cell, Error> {
+    let (name, heap) = (machine.atoms.intern("subsumes_term"), &mut machine.heap);
+    let [head, guard] = heap.matching(head, Atom::COMMA).unwrap_or([head, Atom::TRUE.into()]);
+    let (functor, _) = heap.callable(head).ok_or_else(|| Error::expected("callable", heap.resolve(head)))?;
+    let (call, body) = (heap.skeleton(functor), heap.arguments(rule)[1]);
+    let goals =
+        [heap.compound(name, &[head, call]), heap.compound(Atom::UNIFY, &[head, call]), guard, Atom::CUT.into()];
+    let body = goals.into_iter().rfold(body, |rest, goal| heap.compound(Atom::COMMA, &[goal, rest]));
+    Ok(heap.compound(Atom::NECK, &[call, body]))
 }

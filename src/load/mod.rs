@@ -9,9 +9,9 @@ mod explain;
 mod file;
 pub mod grammar;
 mod library;
-
 mod loader;
 pub mod modules;
+pub mod operators;
 mod places;
 mod sources;
 mod undefined;
@@ -19,10 +19,12 @@ mod undefined;
 pub use explain::{explain, explain_error, explain_within};
 pub use file::{Text, locate};
 pub use library::{LIBRARIES, Library, autoload, is_built_in, library_named, load_library, standing_for};
+pub use loader::as_clause;
 pub use places::{Place, indicator, program_predicates, rules_of, subterms};
 pub use sources::{loaded, unload};
 pub use undefined::{suggestion, undefined_calls};
 
+use crate::diagnostic::Diagnostic;
 use crate::error::Stop;
 use crate::machine::Machine;
 use crate::syntax::Syntax;
@@ -42,19 +44,35 @@ pub fn module_of(syntax: Syntax) -> Atom {
 
 /// Loads a text into `module`. If the text declares a module of its own, `module` `imports` what that exports.
 pub fn load_into(machine: &mut Machine, text: &Text, module: Atom, imports: bool) -> Result<(), Stop> {
+    let earlier = loaded(machine, &text.identity).filter(|&source| machine.world.source(source).is_whole);
+    let backup = earlier.map(|source| sources::Backup::new(machine, source));
     let source = sources::register(machine, text, machine.database.is_library(module), None);
     let quotes = machine.dialect.double_quotes;
     machine.world.loads.push(Load::new(source, module));
     let mut loader = Loader::new(machine, source);
-    let outcome = loader.read(text, source).and_then(|()| {
-        if let Some(own) = loader.machine.world.source(source).module {
-            loader.machine.dialect.double_quotes = quotes;
-            if imports {
-                modules::import_all(loader.machine, module, own);
-            }
+    let mut outcome = loader.read(text, source);
+    operators::leave_module(loader.machine);
+    if let Some(own) = loader.machine.world.source(source).module {
+        loader.machine.dialect.double_quotes = quotes;
+        if imports {
+            modules::import_all(loader.machine, module, own);
         }
-        loader.run_postponed()
-    });
+    }
+    match (outcome, loader.machine.world.source(source).is_whole) {
+        (Ok(()), true) => {
+            drop(backup);
+            outcome = loader.run_postponed();
+        }
+        (Ok(()) | Err(Stop::Interrupt), false) => give_up(loader.machine, text, backup),
+        _ => {}
+    }
     machine.world.loads.pop();
     outcome
+}
+
+/// Deals with a text that an interrupt or the memory limit has cut short.
+fn give_up(machine: &mut Machine, text: &Text, backup: Option<sources::Backup>) {
+    let state = if backup.is_some() { "keeps the clauses of its earlier load" } else { "is only partly loaded" };
+    backup.into_iter().for_each(|backup| backup.restore(machine));
+    machine.world.report(Diagnostic::warning(format!("{} {state}", text.name)));
 }

@@ -1,5 +1,6 @@
 //! Declaring modules, and letting one see what another exports.
 
+use super::operators;
 use crate::arguments::{atom, indicator, list};
 use crate::error::Error;
 use crate::machine::Machine;
@@ -17,13 +18,14 @@ pub(super) fn declare(machine: &mut Machine, source: SourceId, name: Cell, expor
     machine.world.source_mut(source).module = Some(module);
     machine.world.loads.last_mut().into_iter().for_each(|load| load.module = module);
     machine.dialect.double_quotes = if machine.dialect.iso { Quoted::Codes } else { Quoted::String };
+    operators::enter_module(machine);
     list(machine, exports)?.into_iter().try_for_each(|item| export(machine, module, item))
 }
 
 /// Exports `Name/Arity`, or declares `op(Priority, Specifier, Name)`.
 pub fn export(machine: &mut Machine, module: Atom, item: Cell) -> Result<(), Error> {
     if is_operator(machine, item) {
-        return machine.solve(item).map(drop);
+        return operators::export(machine, module, item);
     }
     let (module, functor) = indicator(machine, module, item)?;
     machine.atoms.keep(&[functor.cell()]);
@@ -32,7 +34,7 @@ pub fn export(machine: &mut Machine, module: Atom, item: Cell) -> Result<(), Err
 }
 
 fn is_operator(machine: &Machine, item: Cell) -> bool {
-    machine.atoms.find("op").is_some_and(|op| machine.heap.matching::<3>(item, op).is_some())
+    operators::arguments(machine, item).is_some()
 }
 
 /// Each predicate that a module exports, beside the name that an importer gives it.
@@ -44,6 +46,10 @@ fn exports(machine: &Machine, module: Atom) -> Imports {
 
 pub(super) fn import_all(machine: &mut Machine, into: Atom, from: Atom) {
     import(machine, into, from, &exports(machine, from));
+    if let Err(error) = operators::import(machine, from, None) {
+        let diagnostic = super::explain_error(machine, error);
+        machine.world.report(diagnostic);
+    }
 }
 
 pub fn import(machine: &mut Machine, into: Atom, from: Atom, imports: &Imports) {

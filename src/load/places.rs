@@ -25,7 +25,7 @@ impl Place {
     pub fn source(self, machine: &Machine) -> Option<(&Source, Range<usize>)> {
         let origin = machine.database[self.predicate].clauses[self.clause].origin;
         let source = machine.world.sources.get((origin.source.0 as usize).checked_sub(1)?)?;
-        let (start, syntax) = (origin.offset as usize, super::Text::new(&source.name, "").syntax());
+        let (start, syntax) = (origin.offset as usize, Syntax::of_file(&source.name));
         Some((source, start..start + term_end(source.text.get(start..)?, syntax)?))
     }
 

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use colored::Colorize;
 use rustc_hash::FxHashMap;
-use serde_json::{Map, Value};
 
+use super::Failure;
+use super::reply::write_json;
 use crate::engine::{Engine, Solution};
 use crate::machine::Machine;
-use crate::syntax::{Quoted, Syntax, WriteOptions, is_symbol, letter_name, write_sexp, write_term};
+use crate::syntax::{Quoted, Syntax, WriteOptions, is_symbol, letter_name, write_sexp_with, write_term};
 use crate::term::{Atom, Cell, Heap, Terms, is_acyclic, variables};
 
 /// The right side of `=`.
@@ -31,7 +32,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub fn new(engine: &mut Engine, solution: Solution, syntax: Syntax, may_shorten: bool) -> Answer {
+    pub fn new(engine: &mut Engine, solution: Solution, syntax: Syntax, may_shorten: bool) -> Result<Answer, Failure> {
         let Solution { mut heap, mut bindings, residuals } = solution;
         let is_hidden = |name: Atom| engine.name(name).starts_with('_');
         // The writer takes the first name that a variable has.
@@ -48,11 +49,17 @@ impl Answer {
         }
 
         let (mut answer, mark) = (Answer::default(), if syntax == Syntax::Sexp { "?" } else { "" });
+        let mut length = 0;
         let mut write = |heap: &Heap, term: Cell, priority: u16| {
             let style = Style { syntax, priority, names: &names, may_shorten };
             let (text, is_shortened) = style.write(engine.machine(), heap, term);
             answer.is_shortened |= is_shortened;
-            text
+            length += text.len();
+            if length > text_limit(engine.machine().settings.memory_limit) {
+                Err(Failure::too_large("the answer"))
+            } else {
+                Ok(text)
+            }
         };
         let mut parts = Vec::new();
         for (value, name) in bindings {
@@ -62,12 +69,16 @@ impl Answer {
                 Some(&first) => parts.push(format!("{} = {}", variable(first).bold(), variable(name))),
                 None => {
                     let value = as_written(engine, &mut heap, value);
-                    parts.push(format!("{} = {}", variable(name).bold(), write(&heap, value, VALUE_PRIORITY)));
+                    let mut part = write(&heap, value, VALUE_PRIORITY)?;
+                    part.insert_str(0, &format!("{} = ", variable(name).bold()));
+                    parts.push(part);
                 }
             }
         }
-        parts.extend(residuals.into_iter().map(|goal| write(&heap, goal, GOAL_PRIORITY)));
-        Answer { parts, ..answer }
+        for goal in residuals {
+            parts.push(write(&heap, goal, GOAL_PRIORITY)?);
+        }
+        Ok(Answer { parts, ..answer })
     }
 
     /// One binding on each line, ending in a semicolon if more answers may follow.
@@ -85,11 +96,31 @@ impl Answer {
     }
 }
 
-/// Each variable's value as `writeq/1` would write it, and the residual goals.
-pub fn as_json(engine: &Engine, solution: &Solution) -> (Map<String, Value>, Vec<String>) {
-    let show = |term| engine.show(&solution.heap, term, Syntax::Prolog, &[]);
-    let bindings = solution.bindings.iter().map(|&(value, name)| (engine.name(name).to_owned(), show(value).into()));
-    (bindings.collect(), solution.residuals.iter().copied().map(show).collect())
+/// The longest text of an entry, an answer or a listing. It is copied a few times on its way, and a term that shares its
+/// parts may have a text far larger than itself.
+pub fn text_limit(memory_limit: usize) -> usize {
+    memory_limit / 4
+}
+
+/// Appends a JSON object of each variable's value, as `writeq/1` would write it.
+pub fn write_bindings(out: &mut Vec<u8>, engine: &Engine, solution: &Solution) -> Result<(), Failure> {
+    out.push(b'{');
+    for (number, &(value, name)) in solution.bindings.iter().enumerate() {
+        out.extend((number > 0).then_some(b','));
+        write_json(out, engine.name(name));
+        out.push(b':');
+        write_json(out, &quoted(engine.machine(), &solution.heap, value, out.len())?);
+    }
+    out.push(b'}');
+    Ok(())
+}
+
+/// A term as `writeq/1` would write it, if it fits after `used` bytes of other text.
+pub fn quoted(machine: &Machine, cells: &[Cell], term: Cell, used: usize) -> Result<String, Failure> {
+    let (mut text, limit) = (String::new(), text_limit(machine.settings.memory_limit));
+    let options = WriteOptions { max_bytes: limit.saturating_sub(used), ..WriteOptions::quoted() };
+    write_term(&mut text, cells, term, &machine.atoms, &machine.dialect, &options);
+    if used + text.len() > limit { Err(Failure::too_large("the answer")) } else { Ok(text) }
 }
 
 /// Writes the goals of a trace or a tree. A long one is shortened, and a variable keeps the letter that it first got.
@@ -137,12 +168,13 @@ impl Style<'_> {
     /// The text, and whether it was shortened.
     fn write(self, machine: &Machine, cells: &[Cell], term: Cell) -> (String, bool) {
         let (mut text, is_long) = (String::new(), self.may_shorten && is_long(cells, term));
-        if self.syntax == Syntax::Sexp {
-            write_sexp(&mut text, cells, term, &machine.atoms, self.names);
-        } else {
-            let (priority, variable_names, max_depth) = (self.priority, self.names, is_long.then_some(SHORT_DEPTH));
-            let options = WriteOptions { spacing: true, priority, variable_names, max_depth, ..WriteOptions::quoted() };
-            write_term(&mut text, cells, term, &machine.atoms, &machine.dialect, &options);
+        let (priority, variable_names, max_depth) = (self.priority, self.names, is_long.then_some(SHORT_DEPTH));
+        let max_bytes = if self.may_shorten { SHORT_BYTES } else { text_limit(machine.settings.memory_limit) };
+        let options =
+            WriteOptions { spacing: true, priority, variable_names, max_depth, max_bytes, ..WriteOptions::quoted() };
+        match self.syntax {
+            Syntax::Sexp => write_sexp_with(&mut text, cells, term, &machine.atoms, &options, false),
+            Syntax::Prolog => write_term(&mut text, cells, term, &machine.atoms, &machine.dialect, &options),
         }
         let is_wide = self.may_shorten && text.len() > SHORT_BYTES;
         if is_wide {
@@ -163,7 +195,7 @@ fn is_long(cells: &[Cell], term: Cell) -> bool {
 
 /// If `value` is cyclic, puts a new variable wherever it occurs inside a term, so that `X = f(X)` can be written.
 fn cut_cycle(heap: &mut Heap, value: Cell) -> Option<Cell> {
-    if is_acyclic(heap, value) {
+    if !value.is_compound() || is_acyclic(heap, value) {
         return None;
     }
     let (variable, mut at) = (heap.variable(), 0);

@@ -74,7 +74,6 @@ pub fn dispatch(session: &mut Session, line: &str) -> Outcome {
 
 /// Splits a command's arguments, leaving a query whole.
 fn words(mut command: &clap::Command, mut rest: &str) -> Option<Vec<String>> {
-    let shell_words = |text: &str| shlex::split(text.strip_suffix('.').filter(|it| !it.ends_with('.')).unwrap_or(text));
     let (whole, mut awaits_value) = (rest, false);
     while !rest.is_empty() {
         let (word, after) = split_word(rest);
@@ -86,13 +85,24 @@ fn words(mut command: &clap::Command, mut rest: &str) -> Option<Vec<String>> {
         } else if let Some(subcommand) = command.find_subcommand(word) {
             command = subcommand;
         } else if command.get_positionals().any(|argument| argument.get_id() == "query") {
-            let mut words = shlex::split(&whole[..whole.len() - rest.len()])?;
+            let mut words = shell_words(&whole[..whole.len() - rest.len()])?;
             words.extend(["--".to_owned(), rest.to_owned()]);
             return Some(words);
         }
         rest = after;
     }
-    shell_words(whole)
+    shell_words(whole.strip_suffix('.').filter(|bare| !bare.ends_with('.')).unwrap_or(whole))
+}
+
+/// Splits at any white space, no-break spaces included, and takes the quotes off each word as a shell would.
+fn shell_words(mut rest: &str) -> Option<Vec<String>> {
+    let mut words = Vec::new();
+    while !rest.is_empty() && !rest.starts_with('#') {
+        let word;
+        (word, rest) = split_word(rest);
+        words.extend(shlex::split(word)?);
+    }
+    Some(words)
 }
 
 /// The first word, which may hold quoted spaces, and what follows it.

@@ -21,6 +21,8 @@ struct State {
     is_json: bool,
     colours_errors: bool,
     captured: Option<Vec<u8>>,
+    /// The most that a program may write into one reply.
+    capture_limit: usize,
     is_mid_line: bool,
     /// On a terminal, the unfinished last line, which is the prompt if the program goes on to read.
     last_line: Vec<u8>,
@@ -35,7 +37,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 const LONGEST_PROMPT: usize = 1 << 10;
 
 impl Console {
-    pub fn new(is_json: bool) -> Console {
+    pub fn new(is_json: bool, capture_limit: usize) -> Console {
         let allows_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
             && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
         let is_terminal = io::stdout().is_terminal();
@@ -46,6 +48,7 @@ impl Console {
             is_json,
             colours_errors: allows_colour && io::stderr().is_terminal(),
             captured: None,
+            capture_limit,
             is_mid_line: false,
             last_line: Vec::new(),
             failure: None,
@@ -112,9 +115,12 @@ impl Console {
         String::from_utf8_lossy(&self.state().captured.take().unwrap_or_default()).into_owned()
     }
 
-    pub fn print_json(&self, object: &serde_json::Value) {
-        let mut state = self.state();
-        state.send(format!("{object}\n").as_bytes());
+    pub fn print_json(&self, line: &[u8]) {
+        self.state().send(line);
+    }
+
+    pub fn forget_first_error(&self) {
+        self.state().first_error = None;
     }
 
     /// The first error since [`Self::begin_reply`].
@@ -128,7 +134,8 @@ impl Console {
 
     pub fn report(&self, diagnostic: &Diagnostic) {
         let mut state = self.state();
-        if state.failure.is_some() {
+        // A failed output stops the query by an interrupt, which is no news.
+        if state.failure.is_some() && state.interrupter.is_raised() {
             return;
         }
         if diagnostic.severity == Severity::Error {
@@ -153,9 +160,10 @@ impl Console {
     /// Flushes for the last time. A reader that has gone away is no error.
     pub fn close(&self) {
         self.flush_now();
-        let failure = self.state().failure.take_if(|error| error.kind() != io::ErrorKind::BrokenPipe);
-        if let Some(error) = failure {
-            self.report(&Diagnostic::error(format!("cannot write the output: {error}")));
+        self.state().interrupter.clear();
+        let failure = self.state().failure.as_ref().map(io::Error::kind);
+        if let Some(cause) = failure.filter(|&cause| cause != io::ErrorKind::BrokenPipe) {
+            self.report(&Diagnostic::error(format!("cannot write the output: {cause}")));
         }
     }
 }
@@ -226,7 +234,11 @@ impl State {
 
 impl Write for Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.state().write(bytes);
+        let mut state = self.state();
+        if state.captured.as_ref().is_some_and(|captured| captured.len() + bytes.len() > state.capture_limit) {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        state.write(bytes);
         Ok(bytes.len())
     }
 

@@ -1,11 +1,8 @@
 //! Where one entry of top-level input ends, and what kind it is.
-//!
-//! Only text that opens with a parenthesis is in doubt. It is an s-expression if it closes at the end of a line, with
-//! no comma and no full stop. A semicolon in it starts a comment, unless what follows closes it, as in `(a ; b)`.
 
 use std::ops::Range;
 
-use crate::syntax::{EndFinder, Syntax};
+use crate::syntax::{Doubt, EndFinder, Syntax, is_layout, without_prompt};
 
 /// One thing typed at the top level.
 #[derive(Clone, Debug)]
@@ -38,7 +35,7 @@ enum State {
     Before,
     /// In a block comment, which does not end before this position.
     Comment(usize),
-    InDoubt(List),
+    InDoubt(Doubt),
     Prolog(EndFinder),
 }
 
@@ -54,8 +51,8 @@ impl Splitter {
             let span = |length: usize| self.start..self.start + length;
             match &mut self.state {
                 State::Prolog(finder) => return Some((Kind::Terms(Syntax::Prolog), span(finder.find(rest)?))),
-                State::InDoubt(list) => match list.syntax(rest)? {
-                    Syntax::Sexp => return Some((Kind::Terms(Syntax::Sexp), span(list.scanned))),
+                State::InDoubt(doubt) => match doubt.syntax(rest)? {
+                    Syntax::Sexp => return Some((Kind::Terms(Syntax::Sexp), span(doubt.scanned))),
                     Syntax::Prolog => self.state = State::Prolog(EndFinder::new(Syntax::Prolog, self.iso)),
                 },
                 State::Comment(searched) => {
@@ -63,7 +60,7 @@ impl Splitter {
                     (self.start, self.state) = (from + text[from..].find("*/")? + 2, State::Before);
                 }
                 State::Before => {
-                    let rest = rest.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
+                    let rest = rest.trim_start_matches(is_layout);
                     self.start = text.len() - rest.len();
                     let whole_line = || self.start..self.start + first_line(rest).len();
                     match rest.as_bytes() {
@@ -74,7 +71,7 @@ impl Splitter {
                         [b'%' | b';', ..] => self.start = whole_line().end,
                         [b'/', b'*', ..] => self.state = State::Comment(self.start + 2),
                         [b':', second, ..] if *second != b'-' => return Some((Kind::Command, whole_line())),
-                        _ if without_prompt(rest).starts_with('(') => self.state = State::InDoubt(List::default()),
+                        _ if without_prompt(rest).starts_with('(') => self.state = State::InDoubt(Doubt::default()),
                         _ => self.state = State::Prolog(EndFinder::new(Syntax::Prolog, self.iso)),
                     }
                 }
@@ -93,15 +90,6 @@ impl Splitter {
     }
 }
 
-/// The syntax of the first term in a whole text.
-pub fn syntax_of(text: &str) -> Syntax {
-    let mut splitter = Splitter::new(false);
-    match splitter.find(text).or_else(|| splitter.unfinished(text)) {
-        Some((Kind::Terms(syntax), _)) => syntax,
-        _ => Syntax::Prolog,
-    }
-}
-
 /// The kind of the last entry in some whole lines, if it has not ended.
 pub fn unfinished_entry(mut text: &str) -> Option<Kind> {
     loop {
@@ -113,74 +101,6 @@ pub fn unfinished_entry(mut text: &str) -> Option<Kind> {
     }
 }
 
-/// The text after a leading `?-`.
-pub fn without_prompt(text: &str) -> &str {
-    text.strip_prefix("?-").unwrap_or(text).trim_start_matches([' ', '\t'])
-}
-
 fn first_line(text: &str) -> &str {
     text.split_inclusive('\n').next().unwrap_or(text)
-}
-
-/// What has been seen of a text that opens with a parenthesis.
-#[derive(Default)]
-struct List {
-    scanned: usize,
-    depth: isize,
-    /// Whether it holds `<-` or `?X`, after which a semicolon can only start a comment.
-    has_sexp_marks: bool,
-}
-
-impl List {
-    /// The syntax, once a line settles it. An s-expression then ends at `scanned`.
-    fn syntax(&mut self, text: &str) -> Option<Syntax> {
-        text[self.scanned..].split_inclusive('\n').find_map(|line| {
-            self.scanned += line.len();
-            self.scan(line)
-        })
-    }
-
-    fn scan(&mut self, line: &str) -> Option<Syntax> {
-        let (mut rest, mut previous, mut last_visible) = (line, ' ', ' ');
-        while let Some(first) = rest.chars().next().filter(|&first| first != ';') {
-            rest = &rest[first.len_utf8()..];
-            let starts_token = previous.is_whitespace() || matches!(previous, '(' | '[');
-            let is_past_end = self.depth <= 0 && last_visible == ')' && !first.is_whitespace();
-            match first {
-                '"' | '|' if starts_token => rest = after_quoted(rest, first),
-                ',' => return Some(Syntax::Prolog),
-                '(' => self.depth += 1,
-                ')' => self.depth -= 1,
-                '?' => self.has_sexp_marks |= starts_token && rest.starts_with(char::is_alphabetic),
-                '<' => self.has_sexp_marks |= previous == '(' && rest.starts_with('-'),
-                _ if is_past_end && (first == '.' || !self.has_sexp_marks) => return Some(Syntax::Prolog),
-                _ => {}
-            }
-            previous = first;
-            last_visible = if first.is_whitespace() { last_visible } else { first };
-        }
-        let comment = rest.trim_end();
-        let closed_by_comment = comment.matches(')').count() as isize - comment.matches('(').count() as isize;
-        let is_disjunction = match self.depth {
-            1.. => closed_by_comment >= self.depth,
-            _ => comment == ";" || comment.ends_with(['.', ',']),
-        };
-        if last_visible == '.' || is_disjunction && !self.has_sexp_marks {
-            return Some(Syntax::Prolog);
-        }
-        (self.depth <= 0).then_some(Syntax::Sexp)
-    }
-}
-
-/// The text after the closing quote; or all of it, if there is none.
-fn after_quoted(text: &str, quote: char) -> &str {
-    let mut characters = text.chars();
-    while let Some(character) = characters.next() {
-        match character {
-            '\\' => drop(characters.next()),
-            _ if character == quote => return characters.as_str(),
-            _ => {}
-        }
-    }
-    text
 }

@@ -18,6 +18,7 @@ mod entries;
 mod gabriel;
 mod input;
 mod learn;
+mod loading;
 mod optimize;
 mod pattern;
 mod query;
@@ -44,6 +45,9 @@ use input::{Input, Prompt};
 
 /// Does all that the command line asks for, and returns the exit status.
 pub fn run(arguments: Arguments) -> u8 {
+    // Past a limit on the size of files a write must fail, as on a full disk, and not end the process.
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
     let mut session = Session::new(&arguments);
     if arguments.reference {
         session.say(&commands::reference(session.engine.machine()));
@@ -125,7 +129,11 @@ impl Session {
             if let Status::Failed = status {
                 session.report(Diagnostic::warning(format!("the goal failed: {goal}")));
             }
-            Ok(session.reply_to(status).silent())
+            // Only JSON shows a goal's answer.
+            let is_wanted = !holds || session.console.is_json();
+            let reply = if is_wanted { session.reply_to(status, statement.syntax)?.silent() } else { Reply::ok("") };
+            session.query = None;
+            Ok(reply)
         });
         holds
     }

@@ -1,12 +1,13 @@
 //! Asking a query, showing its answers one at a time, and adding typed clauses.
 
 use colored::Colorize;
-use console::{Key, Term};
 
-use super::answer::{Answer, as_json};
+use super::answer::{Answer, quoted, write_bindings};
+use super::editor::Key;
+use super::reply::Json;
 use super::{Failure, Outcome, Reply, Session, counted};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Mode, Recording, Statement, Status};
+use crate::engine::{Mode, Recording, Solution, Statement, Status};
 use crate::error::Stop;
 use crate::load::{Text, indicator};
 use crate::syntax::Syntax;
@@ -20,6 +21,8 @@ pub struct OpenQuery {
     is_shortened: bool,
 }
 
+const NECKS: [Atom; 3] = [Atom::NECK, Atom::GRAMMAR_ARROW, Atom::COMMITTED_NECK];
+
 impl Session {
     /// `text` is what the statement was read from.
     pub(super) fn ask_or_add(&mut self, statement: &Statement, text: &str) -> Outcome {
@@ -30,8 +33,9 @@ impl Session {
                 self.engine.add_clause(statement)?;
                 self.enter_learn_mode();
             }
-            Syntax::Prolog if cells.matching::<2>(term, Atom::NECK).is_some() => self.engine.add_clause(statement)?,
-            Syntax::Prolog if cells.matching::<2>(term, Atom::GRAMMAR_ARROW).is_some() => self.load_as_user(text)?,
+            Syntax::Prolog if NECKS.iter().any(|&neck| cells.matching::<2>(term, neck).is_some()) => {
+                self.engine.add_clause(statement)?
+            }
             Syntax::Prolog if ["[user]", "consult(user)"].contains(&text.trim_end_matches(['.', ' '])) => {
                 self.load_typed()?
             }
@@ -55,13 +59,9 @@ impl Session {
         while let Some(line) = self.read_line(prompt, |_| false)?.filter(|line| line.trim() != "end_of_file.") {
             text.extend([&line, "\n"]);
         }
-        self.load_as_user(&text)
-    }
-
-    fn load_as_user(&mut self, text: &str) -> Result<(), Failure> {
         // Each batch is a text of its own, so that it does not replace the one before.
         let identity = format!("user {}", self.sources().count());
-        self.load_text(&Text { identity, ..Text::new("user", text) })
+        self.load_text(&Text { identity, ..Text::new("user", &text) })
     }
 
     /// Drops the alternatives of the last query.
@@ -82,73 +82,13 @@ impl Session {
         let Some(OpenQuery { syntax, .. }) = self.query.take() else { return Ok(failed()) };
         self.check_interrupt()?;
         let status = self.engine.next_answer();
-        if !matches!(status, Status::Proved) {
-            return Ok(self.reply_to(status));
-        }
-        let (has_more, is_shortened) = (self.engine.answers().is_some_and(|it| it.may_have_more()), false);
-        let (mut query, mut reply) = (OpenQuery { syntax, has_more, is_shortened }, self.reply_to(status));
-        if !self.console.is_json() {
-            let (solution, may_shorten) = (self.engine.solution(), self.awaits_keys());
-            let answer = Answer::new(&mut self.engine, solution, syntax, may_shorten);
-            (reply.text, query.is_shortened) = (answer.lines(has_more), answer.is_shortened);
-            reply = self.with_matches(reply);
-        }
-        self.query = (query.has_more || query.is_shortened).then_some(query);
-        Ok(reply)
+        self.reply_to(status, syntax)
     }
 
-    fn awaits_keys(&self) -> bool {
-        self.console.is_terminal() && self.input.awaits_keys()
-    }
-
-    /// On a terminal, shows more of the last query at the press of a key.
-    pub(super) fn offer_more(&mut self) {
-        while let Some(query) = self.query.filter(|_| self.awaits_keys() && !self.is_over()) {
-            let more = if query.has_more { "; next answer   * all answers   " } else { "" };
-            let whole = if query.is_shortened { "+ show it whole   " } else { "" };
-            self.console.flush_now();
-            let terminal = Term::stdout();
-            let shown = terminal.write_str(&format!("{more}{whole}Enter stop").dimmed().to_string());
-            let key = shown.and_then(|()| terminal.read_key_raw());
-            match terminal.clear_line().and(key) {
-                Ok(Key::Char(';' | ' ') | Key::Tab) if query.has_more => self.respond(Session::next_answer),
-                Ok(Key::Char('*')) if query.has_more => {
-                    while self.query.is_some_and(|query| query.has_more) && !self.is_over() {
-                        self.respond(Session::next_answer);
-                    }
-                }
-                Ok(Key::Char('+')) if query.is_shortened => {
-                    let solution = self.engine.solution();
-                    let answer = Answer::new(&mut self.engine, solution, query.syntax, false);
-                    self.say(&answer.lines(query.has_more));
-                    self.query = query.has_more.then_some(OpenQuery { is_shortened: false, ..query });
-                }
-                key => {
-                    // Someone who has begun their next query loses none of it.
-                    if let Ok(Key::Char(first @ ('(' | '[' | ':' | '_' | 'a'..='z' | 'A'..='Z'))) = key {
-                        self.input.with_editor(|editor| editor.typed.push(first));
-                    }
-                    self.query = None;
-                }
-            }
-            if self.query.is_none() {
-                self.engine.close_query();
-                self.notice_loads();
-            }
-        }
-    }
-
-    /// The reply to the open query's latest outcome, without the text of an answer.
-    pub(super) fn reply_to(&mut self, status: Status) -> Reply {
+    /// The reply to the open query's latest outcome. The query stays open if there is more of it to see.
+    pub(super) fn reply_to(&mut self, status: Status, syntax: Syntax) -> Outcome {
         let reply = match status {
-            Status::Proved if self.console.is_json() => {
-                let solution = self.engine.solution();
-                let (bindings, residuals) = as_json(&self.engine, &solution);
-                let has_more = self.engine.answers().is_some_and(|answers| answers.may_have_more());
-                let reply = Reply::new("proved", "").with("bindings", bindings).with("more", has_more);
-                if residuals.is_empty() { reply } else { reply.with("residuals", residuals) }
-            }
-            Status::Proved => Reply::new("proved", ""),
+            Status::Proved => self.show_answer(syntax, self.awaits_keys())?,
             Status::Failed => {
                 self.warn_of_unknown_name();
                 failed()
@@ -163,7 +103,61 @@ impl Session {
                 }
             }
         };
-        self.with_matches(reply)
+        Ok(self.with_matches(reply))
+    }
+
+    fn show_answer(&mut self, syntax: Syntax, may_shorten: bool) -> Outcome {
+        let (has_more, solution) = (self.engine.answers().is_some_and(|it| it.may_have_more()), self.engine.solution());
+        let (reply, is_shortened) = if self.console.is_json() {
+            (self.as_json(&solution, has_more)?, false)
+        } else {
+            let answer = Answer::new(&mut self.engine, solution, syntax, may_shorten)?;
+            (Reply::new("proved", answer.lines(has_more)), answer.is_shortened)
+        };
+        self.query = (has_more || is_shortened).then_some(OpenQuery { syntax, has_more, is_shortened });
+        Ok(reply)
+    }
+
+    fn as_json(&self, solution: &Solution, has_more: bool) -> Outcome {
+        let mut bindings = Vec::with_capacity(64);
+        write_bindings(&mut bindings, &self.engine, solution)?;
+        let residual = |&goal| quoted(self.engine.machine(), &solution.heap, goal, bindings.len());
+        let residuals = solution.residuals.iter().map(residual).collect::<Result<Vec<String>, Failure>>()?;
+        let reply = Reply::new("proved", "").with_json("bindings", Json::Written(bindings)).with("more", has_more);
+        Ok(if residuals.is_empty() { reply } else { reply.with("residuals", residuals) })
+    }
+
+    fn awaits_keys(&self) -> bool {
+        self.console.is_terminal() && self.input.awaits_keys()
+    }
+
+    /// On a terminal, shows more of the last query at the press of a key.
+    pub(super) fn offer_more(&mut self) {
+        while let Some(query) = self.query.filter(|_| self.awaits_keys() && !self.is_over()) {
+            let more = if query.has_more { "; next answer   * all answers   " } else { "" };
+            let whole = if query.is_shortened { "+ show it whole   " } else { "" };
+            match self.input.press(&format!("{more}{whole}Enter stop").dimmed().to_string()) {
+                Ok(Key::Character(';' | ' ' | '\t')) if query.has_more => self.respond(Session::next_answer),
+                Ok(Key::Character('*')) if query.has_more => {
+                    while self.query.is_some_and(|query| query.has_more) && !self.is_over() {
+                        self.respond(Session::next_answer);
+                    }
+                }
+                Ok(Key::Character('+')) if query.is_shortened => self.respond(|session| {
+                    session.query = None;
+                    session.show_answer(query.syntax, false)
+                }),
+                key => {
+                    // Someone who has begun their next query loses none of it.
+                    if let Ok(Key::Character(first)) = key
+                        && !";*+. \t".contains(first)
+                    {
+                        self.input.with_editor(|editor| editor.typed.push(first));
+                    }
+                    self.close_query();
+                }
+            }
+        }
     }
 
     /// An s-expression query with a misspelt name just fails, which would otherwise look like an answer.

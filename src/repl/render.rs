@@ -1,14 +1,22 @@
 //! Diagnostics as text for a person.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Location, Severity};
 
 pub fn diagnostic(diagnostic: &Diagnostic, has_colour: bool) -> String {
     let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let (title, hint) = (level.primary_title(&diagnostic.message), diagnostic.hint.as_deref());
     let notes = diagnostic.notes.iter().map(String::as_str);
-    let groups = match &diagnostic.location {
+    let groups = match diagnostic.location.as_deref() {
+        Some(Location { file, line, column, line_text, .. }) if line_text.is_empty() => {
+            let place = title.element(Origin::path(file).line(*line).char_column(*column));
+            vec![
+                place
+                    .elements(hint.map(|hint| Level::HELP.message(hint)))
+                    .elements(notes.map(|note| Level::NOTE.message(note))),
+            ]
+        }
         Some(location) => {
             let mark = AnnotationKind::Primary.span(location.span.clone()).label(hint);
             let line = Snippet::source(&location.line_text).path(&location.file).line_start(location.line);

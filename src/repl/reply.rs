@@ -1,6 +1,6 @@
 //! What a query or a command comes to, in a form that can be shown as text or as JSON.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::diagnostic::Diagnostic;
 use crate::error::Stop;
@@ -11,7 +11,14 @@ pub type Outcome = Result<Reply, Failure>;
 pub struct Reply {
     pub(super) status: &'static str,
     pub(super) text: String,
-    pub(super) keys: Map<String, Value>,
+    pub(super) keys: Vec<(String, Json)>,
+}
+
+/// Answers are written as JSON at once, since a tree of them would be many times larger.
+#[derive(Clone, Debug)]
+pub(super) enum Json {
+    Tree(Value),
+    Written(Vec<u8>),
 }
 
 impl Reply {
@@ -21,12 +28,19 @@ impl Reply {
     }
 
     pub(super) fn new(status: &'static str, text: impl Into<String>) -> Reply {
-        Reply { status, text: text.into(), keys: Map::new() }
+        Reply { status, text: text.into(), keys: Vec::new() }
     }
 
     /// Adds a key for `--json`.
-    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Reply {
-        self.keys.insert(key.to_owned(), value.into());
+    pub fn with(self, key: &str, value: impl Into<Value>) -> Reply {
+        self.with_json(key, Json::Tree(value.into()))
+    }
+
+    pub(super) fn with_json(mut self, key: &str, value: Json) -> Reply {
+        match self.keys.iter_mut().find(|(known, _)| known == key) {
+            Some((_, old)) => *old = value,
+            None => self.keys.push((key.to_owned(), value)),
+        }
         self
     }
 
@@ -34,9 +48,28 @@ impl Reply {
         Reply { text: String::new(), ..self }
     }
 
-    pub(super) fn into_json(self) -> Value {
-        Value::Object([("status".to_owned(), self.status.into())].into_iter().chain(self.keys).collect())
+    /// One object on a line.
+    pub(super) fn into_json(self) -> Vec<u8> {
+        let mut line = Vec::with_capacity(128);
+        line.extend(b"{\"status\":");
+        write_json(&mut line, self.status);
+        for (key, value) in self.keys {
+            line.push(b',');
+            write_json(&mut line, &key);
+            line.push(b':');
+            match value {
+                Json::Tree(value) => write_json(&mut line, &value),
+                Json::Written(text) => line.extend(text),
+            }
+        }
+        line.extend(b"}\n");
+        line
     }
+}
+
+pub(super) fn write_json(out: &mut Vec<u8>, value: &(impl serde::Serialize + ?Sized)) {
+    // Text and trees can always be written to memory.
+    let _ = serde_json::to_writer(out, value);
 }
 
 /// Why a command or a query did not finish.
@@ -53,6 +86,13 @@ pub enum Failure {
 impl Failure {
     pub fn new(message: impl Into<String>) -> Failure {
         Failure::Fault(Diagnostic::error(message))
+    }
+
+    /// For a text that would take more than the memory limit.
+    pub(super) fn too_large(what: &str) -> Failure {
+        Diagnostic::error(format!("{what} is too large to show within the memory limit"))
+            .with_hint("raise --memory-limit")
+            .into()
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::answer::text_limit;
 use super::console::{Console, ErrorStream};
 use super::input::{Input, ProgramInput};
 use super::pattern::Pattern;
@@ -49,18 +50,20 @@ pub(super) enum Ending {
 
 impl Session {
     pub(super) fn new(arguments: &Arguments) -> Session {
-        let console = Console::new(arguments.json);
-        let (input, reporter) = (Input::standard(console.clone()), console.clone());
+        let options = arguments.engine_options();
+        let console = Console::new(arguments.json, text_limit(options.memory_limit));
+        let (input, reporter) = (Input::standard(console.clone(), text_limit(options.memory_limit)), console.clone());
         let host = Host {
             output: Box::new(console.clone()),
             error: Box::new(ErrorStream(console.clone())),
             report: Box::new(move |diagnostic| reporter.report(&diagnostic)),
             example: crate::examples::find,
             arguments: arguments.program_arguments.clone(),
+            flushes_for_input: true,
             allows_system: true,
             ..Host::default()
         };
-        let mut engine = Engine::new(arguments.engine_options(), host);
+        let mut engine = Engine::new(options, host);
         engine.machine_mut().world.host.input = Box::new(ProgramInput::new(input.clone(), engine.interrupter()));
         console.stop_on_failure(engine.interrupter());
         Session {
@@ -230,15 +233,23 @@ impl Session {
 
     /// Ends the session, and gives the exit status.
     pub(super) fn finish(mut self, goals_hold: bool) -> u8 {
+        let is_cut_off = self.console.is_closed();
         self.engine.close_query();
-        let (console, ending, is_cut_off) = (self.console.clone(), self.ending, self.console.is_closed());
-        // Dropping the engine flushes the files that the program has left open.
-        drop(self);
-        console.close();
-        match ending {
+        self.engine.interrupter().clear();
+        self.console.forget_first_error();
+        let faults = self.engine.finish();
+        self.engine.interrupter().clear();
+        faults.into_iter().for_each(|fault| self.report(fault));
+        self.console.close();
+        let status = match self.ending {
+            // A program that halts may have dealt with its earlier errors, but cannot know of these.
+            Some(Ending::Halt(0)) if self.console.first_error().is_some() => 2,
             Some(Ending::Halt(status)) => status as u8,
-            _ if console.has_errors() => 2,
+            _ if self.console.has_errors() => 2,
             _ => u8::from(!goals_hold && !is_cut_off),
-        }
+        };
+        // The process is about to end, and freeing a large program piece by piece would only delay that.
+        std::mem::forget(self);
+        status
     }
 }

@@ -16,13 +16,18 @@ impl Session {
     }
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
     let existing = path.metadata().ok();
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
         return std::fs::write(path, text);
     }
+    if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
     let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |temporary| std::fs::File::create_new(temporary))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(".hindsight-")
+        .make_in(folder, |temporary| std::fs::File::create_new(temporary))?;
     existing.map_or(Ok(()), |found| file.as_file().set_permissions(found.permissions()))?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;

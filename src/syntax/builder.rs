@@ -1,6 +1,5 @@
-//! Builds the term that is being read, for either syntax, and keeps note of its variables and names.
+//! Builds the term that is being read, for either syntax, and keeps note of its variables.
 
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -21,33 +20,40 @@ pub struct Builder<'a> {
 #[derive(Debug, Default)]
 pub struct Scratch {
     pub variables: Vec<NamedVariable>,
-    /// Every atom and compound term, beside the span of its name, in the order in which they were completed.
-    pub names: Vec<(Functor, Range<usize>)>,
-    /// Where each name is in `variables`.
+    /// Where each name after the first few is in `variables`.
     positions: FxHashMap<Atom, usize>,
     stack: Vec<Cell>,
     content: String,
 }
+
+/// This many variables are found sooner by looking at each than in a table.
+const FEW_VARIABLES: usize = 16;
+
+/// The digits that always fit in an `i64`.
+const SAFE_DIGITS: usize = 18;
 
 /// A height of the builder's stack.
 #[derive(Clone, Copy, Debug)]
 pub struct Mark(usize);
 
 impl<'a> Builder<'a> {
+    #[inline]
     pub fn new(text: &'a str, iso: bool, heap: &'a mut Heap, atoms: &'a mut Atoms, scratch: &'a mut Scratch) -> Self {
         scratch.variables.clear();
-        scratch.names.clear();
         scratch.stack.clear();
         // Clearing costs as much as the table is large, so one huge term must not leave a huge table behind.
-        scratch.positions.clear();
-        scratch.positions.shrink_to(64);
+        if !scratch.positions.is_empty() {
+            scratch.positions = FxHashMap::default();
+        }
         Builder { text, atoms, heap, iso, scratch }
     }
 
+    #[inline]
     pub fn mark(&self) -> Mark {
         Mark(self.scratch.stack.len())
     }
 
+    #[inline]
     pub fn push(&mut self, term: Cell) {
         self.scratch.stack.push(term);
     }
@@ -59,20 +65,18 @@ impl<'a> Builder<'a> {
 
     /// `name(arguments...)`, or the atom if there are none.
     #[inline]
-    pub fn term(&mut self, name: Atom, span: Range<usize>, arguments: &[Cell]) -> Cell {
-        self.scratch.names.push((Functor::new(name, arguments.len()), span));
+    pub fn term(&mut self, name: Atom, arguments: &[Cell]) -> Cell {
         self.heap.compound(name, arguments)
     }
 
     /// [`term`](Self::term), with the arguments taken off the stack above `mark`.
+    #[inline]
     pub fn compound(&mut self, name: Atom, span: Range<usize>, mark: Mark) -> Result<Cell, SyntaxError> {
         if self.scratch.stack.len() - mark.0 > Functor::MAX_ARITY {
             return Err(SyntaxErrorKind::TooManyArguments.at(span));
         }
-        let mut stack = std::mem::take(&mut self.scratch.stack);
-        let term = self.term(name, span, &stack[mark.0..]);
-        stack.truncate(mark.0);
-        self.scratch.stack = stack;
+        let term = self.heap.compound(name, &self.scratch.stack[mark.0..]);
+        self.scratch.stack.truncate(mark.0);
         Ok(term)
     }
 
@@ -86,43 +90,41 @@ impl<'a> Builder<'a> {
         if matches!(name, "_" | "") {
             return self.heap.variable();
         }
-        let (name, variables) = (self.atoms.intern(name), &mut self.scratch.variables);
-        match self.scratch.positions.entry(name) {
-            Entry::Occupied(position) => {
-                let known = &mut variables[*position.get()];
-                known.occurrences += 1;
-                known.variable
-            }
-            Entry::Vacant(position) => {
-                position.insert(variables.len());
-                let variable = self.heap.variable();
-                variables.push(NamedVariable { name, variable, occurrences: 1, span });
-                variable
-            }
+        let (name, Scratch { variables, positions, .. }) = (self.atoms.intern(name), &mut *self.scratch);
+        let position = match variables.iter().take(FEW_VARIABLES).position(|known| known.name == name) {
+            Some(position) => position,
+            None if variables.len() < FEW_VARIABLES => variables.len(),
+            None => *positions.entry(name).or_insert(variables.len()),
+        };
+        if position == variables.len() {
+            variables.push(NamedVariable { name, variable: self.heap.variable(), occurrences: 0, span });
         }
+        variables[position].occurrences += 1;
+        variables[position].variable
     }
 
     #[inline]
     pub fn number(&mut self, numeral: Range<usize>, is_negative: bool) -> Result<Cell, SyntaxError> {
+        let digits = &self.text.as_bytes()[numeral.clone()];
+        let append = |value: i64, digit: &u8| digit.is_ascii_digit().then(|| 10 * value + i64::from(digit - b'0'));
+        if digits.len() <= SAFE_DIGITS
+            && let Some(value) = digits.iter().try_fold(0, append)
+        {
+            return Ok(self.heap.integer(if is_negative { -value } else { value }));
+        }
         let value =
             number::value(&self.text[numeral.clone()], is_negative, self.iso).map_err(|kind| kind.at(numeral))?;
         Ok(self.heap.number(&value))
     }
 
-    /// The atom that the quoted text at `start` names.
-    pub fn quoted_name(&mut self, start: usize) -> Result<Atom, SyntaxError> {
-        self.unquote(start)?;
-        Ok(self.atoms.intern(&self.scratch.content))
+    /// The atom that a quoted token names.
+    pub fn quoted_name(&mut self, token: Range<usize>) -> Result<Atom, SyntaxError> {
+        Ok(self.atoms.intern(quoted::content(self.text, token, self.iso, &mut self.scratch.content)?))
     }
 
-    /// The term that the quoted text at `start` stands for.
-    pub fn quoted_text(&mut self, start: usize, meaning: Quoted) -> Result<Cell, SyntaxError> {
-        self.unquote(start)?;
-        Ok(meaning.build(&self.scratch.content, self.heap, self.atoms))
-    }
-
-    fn unquote(&mut self, start: usize) -> Result<(), SyntaxError> {
-        self.scratch.content.clear();
-        quoted::scan(self.text, start, self.iso, |piece| self.scratch.content.push_str(piece)).1
+    /// The term that a quoted token stands for.
+    pub fn quoted_text(&mut self, token: Range<usize>, meaning: Quoted) -> Result<Cell, SyntaxError> {
+        let content = quoted::content(self.text, token, self.iso, &mut self.scratch.content)?;
+        Ok(meaning.build(content, self.heap, self.atoms))
     }
 }

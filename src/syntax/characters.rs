@@ -5,21 +5,44 @@ use super::SyntaxErrorKind;
 /// Whether a character may go on a name or a variable.
 #[inline]
 pub fn is_alphanumeric(character: char) -> bool {
-    match character {
-        '\0'..='\x7f' => character.is_ascii_alphanumeric() || character == '_',
-        _ => unicode_ident::is_xid_continue(character) && !is_invisible(character),
+    match ASCII.get(character as usize) {
+        Some(&class) => class == Class::Alphanumeric,
+        None => unicode_ident::is_xid_continue(character) && !is_invisible(character),
     }
 }
 
 /// Whether a character may be part of a name such as `=..` or `→`.
 #[inline]
 pub fn is_symbol(character: char) -> bool {
-    match character {
-        '#' | '$' | '&' | '*' | '+' | '-' | '.' | '/' | ':' | '<' | '=' | '>' | '?' | '@' | '\\' | '^' | '~' => true,
-        '\0'..='\x7f' => false,
-        _ => !(is_alphanumeric(character) || is_invisible(character) || is_curly_quote(character)),
+    match ASCII.get(character as usize) {
+        Some(&class) => class == Class::Symbol,
+        None => is_wide_symbol(character),
     }
 }
+
+fn is_wide_symbol(character: char) -> bool {
+    !(is_alphanumeric(character) || is_invisible(character) || is_curly_quote(character))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Alphanumeric,
+    Symbol,
+    Other,
+}
+
+static ASCII: [Class; 128] = {
+    let (mut classes, mut byte) = ([Class::Other; 128], 0_u8);
+    while byte < 128 {
+        classes[byte as usize] = match byte as char {
+            'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => Class::Alphanumeric,
+            '#' | '$' | '&' | '*' | '+' | '-' | '.' | '/' | ':' | '<'..='@' | '\\' | '^' | '~' => Class::Symbol,
+            _ => Class::Other,
+        };
+        byte += 1;
+    }
+    classes
+};
 
 /// White space, which takes in no-break spaces and the byte order mark.
 #[inline]
@@ -27,6 +50,13 @@ pub fn is_layout(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }
 
+/// Whether a dot before this character is a full stop.
+#[inline]
+pub fn may_follow_full_stop(character: char) -> bool {
+    is_layout(character) || character == '%'
+}
+
+#[inline]
 pub(super) fn starts_variable(character: char) -> bool {
     character == '_' || character.is_uppercase()
 }

@@ -1,6 +1,7 @@
 //! The settings that decide how text is read and written.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::{Operators, SyntaxErrorKind};
 use crate::term::{Atoms, Cell, Heap};
@@ -10,6 +11,14 @@ use crate::term::{Atoms, Cell, Heap};
 pub enum Syntax {
     Prolog,
     Sexp,
+}
+
+impl Syntax {
+    /// The syntax that the extension of a file's name stands for.
+    pub fn of_file(name: &str) -> Syntax {
+        let is_sexp = Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sexp"));
+        if is_sexp { Syntax::Sexp } else { Syntax::Prolog }
+    }
 }
 
 /// The state that `op/3` and the syntax flags change.

@@ -75,6 +75,8 @@ pub enum SyntaxErrorKind {
     ListTail,
     #[error("a term cannot have this many arguments")]
     TooManyArguments,
+    #[error("this term is too large to read within the memory limit")]
+    TooLarge,
 
     #[error("this clause lacks a closing )")]
     UnclosedClause,
@@ -112,6 +114,7 @@ impl SyntaxErrorKind {
             PriorityClash | ArgumentPriority | OperatorAsOperand => "operator_clash",
             ListTail => "list_rest",
             TooManyArguments => "max_arity",
+            TooLarge => "term_too_large",
             VariableAsName | NameExpected | NumberAsName | OneAsName => "name_expected",
         }
     }

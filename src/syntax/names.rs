@@ -1,11 +1,10 @@
 //! What the writers call a term's variables, and the places where a cyclic term meets itself.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::term::{Atom, Atoms, Cell, Terms, is_acyclic, variables};
+use crate::term::{Atom, Atoms, Cell, Revisits, Terms, is_acyclic, variables};
 
 /// Names for the variables of one term, and for enough of its compound terms to break every cycle.
 pub struct Names<'a> {
@@ -26,10 +25,14 @@ impl<'a> Names<'a> {
 
     /// Calls the variables that have no name `A`, `B` and so on, or `_` if they occur once.
     pub fn name_the_rest(&mut self, cells: &[Cell], term: Cell) {
+        let all = variables(cells, term);
+        if all.iter().all(|variable| self.names.contains_key(variable)) {
+            return;
+        }
         let taken: FxHashSet<_> = self.names.values().cloned().collect();
         let mut letters = (0..).map(letter_name).filter(|name| !taken.contains(name.as_str()));
         let repeated = self.repeated_variables(cells, term);
-        for variable in variables(cells, term) {
+        for variable in all {
             let name = || repeated.contains(&variable).then(|| letters.next()).flatten().map_or("_".into(), Cow::from);
             self.names.entry(variable).or_insert_with(name);
         }
@@ -37,13 +40,15 @@ impl<'a> Names<'a> {
 
     fn repeated_variables(&self, cells: &[Cell], term: Cell) -> FxHashSet<Cell> {
         let (mut seen, mut repeated) = (FxHashSet::default(), FxHashSet::default());
-        let mut pending = vec![term];
+        // A shared part is entered twice at most, which is enough to see that its variables are repeated.
+        let (mut pending, mut revisits) = (vec![term], Revisits::new(cells));
+        let mut is_spent = |term: Cell| revisits.skip((term, 1)) && revisits.skip((term, 2));
         pending.extend(self.cycles.iter().flat_map(|&entry| cells.arguments(entry)));
         while let Some(term) = pending.pop() {
             let term = cells.resolve(term);
             if term.is_variable() && !seen.insert(term) {
                 repeated.insert(term);
-            } else if !self.is_cycle(term) {
+            } else if term.is_compound() && !self.is_cycle(term) && !is_spent(term) {
                 pending.extend(cells.arguments(term));
             }
         }
@@ -59,7 +64,7 @@ impl<'a> Names<'a> {
     pub fn write(&self, out: &mut String, term: Cell) {
         match self.names.get(&term) {
             Some(name) => out.push_str(name),
-            None => _ = write!(out, "_{}", term.index()),
+            None => out.extend(["_", itoa::Buffer::new().format(term.index())]),
         }
     }
 }

@@ -18,7 +18,7 @@ pub fn parse_iso_number(text: &str) -> Result<Number, SyntaxError> {
 
 fn parse(text: &str, iso: bool) -> Result<Number, SyntaxError> {
     let illegal = || SyntaxErrorKind::IllegalNumber.at(0..text.len());
-    let mut tokens = Lexer::new(text, 0, iso).map_while(Result::ok);
+    let mut tokens = Lexer::new(text, 0, iso);
     let first = tokens.next().ok_or_else(illegal)?;
     let is_negative = matches!(&text[first.span()], "-") || (iso && &text[first.span()] == "'-'");
     let is_signed = is_negative || (!iso && &text[first.span()] == "+");
@@ -97,9 +97,8 @@ fn character_code(text: &str, iso: bool) -> Option<(usize, Result<char, SyntaxEr
 }
 
 /// The value of a numeral that [`length`] has marked out.
-#[inline]
 pub(super) fn value(numeral: &str, is_negative: bool, iso: bool) -> Result<Number, SyntaxErrorKind> {
-    let magnitude = numeral.parse().map(Number::Integer).or_else(|_| unusual_value(numeral, iso))?;
+    let magnitude = magnitude(numeral, iso)?;
     Ok(match magnitude {
         _ if !is_negative => magnitude,
         Number::Integer(value) => Number::Integer(-value),
@@ -108,7 +107,7 @@ pub(super) fn value(numeral: &str, is_negative: bool, iso: bool) -> Result<Numbe
     })
 }
 
-fn unusual_value(numeral: &str, iso: bool) -> Result<Number, SyntaxErrorKind> {
+fn magnitude(numeral: &str, iso: bool) -> Result<Number, SyntaxErrorKind> {
     if let Some(rest) = numeral.strip_prefix("0'") {
         let (_, character) = character_code(rest, iso).ok_or(SyntaxErrorKind::IllegalNumber)?;
         return Ok(Number::Integer(character? as i64));

@@ -11,12 +11,13 @@ use crate::term::{Atom, Atoms};
 pub struct Operators {
     /// Indexed by [`Fixity`].
     table: IndexMap<Atom, [Option<Operator>; 3], FxBuildHasher>,
+    definitions: u64,
 }
 
 impl Operators {
     /// The standard's table and, unless `iso`, the operators that programs for SWI-Prolog expect.
     pub fn new(atoms: &mut Atoms, iso: bool) -> Operators {
-        let mut operators = Operators { table: IndexMap::default() };
+        let mut operators = Operators { table: IndexMap::default(), definitions: 0 };
         for &(priority, specifier, names) in STANDARD.iter().chain(if iso { &[] } else { EVERYDAY }) {
             for name in names.split(' ') {
                 operators.set(atoms.intern(name), priority, specifier);
@@ -29,7 +30,13 @@ impl Operators {
     pub fn define(&mut self, name: Atom, priority: u16, specifier: Specifier) -> Result<(), OperatorError> {
         self.check(name, priority, specifier)?;
         self.set(name, priority, specifier);
+        self.definitions += 1;
         Ok(())
+    }
+
+    /// A number that changes whenever the table does.
+    pub fn version(&self) -> u64 {
+        self.definitions
     }
 
     /// Whether [`define`](Self::define) would succeed.

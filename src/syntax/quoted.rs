@@ -1,6 +1,7 @@
 //! Quoted text and its escape sequences, in both directions and for both syntaxes.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use super::characters::{complaint, is_invisible, is_layout, run_length};
 use super::{SyntaxError, SyntaxErrorKind};
@@ -15,19 +16,19 @@ pub fn scan(text: &str, start: usize, iso: bool, mut take: impl FnMut(&str)) -> 
     let quote = bytes[start];
     let (mut at, mut outcome) = (start + 1, Ok(()));
     loop {
-        // The replacement character is among those whose first byte is 0xEF.
-        let is_plain = |byte: u8| byte != quote && byte != b'\\' && byte >= b' ' && byte != 0x7f && byte != 0xef;
-        let plain = bytes[at..].iter().take_while(|&&byte| is_plain(byte)).count();
+        let plain = bytes[at..].iter().take_while(|&&byte| is_plain(byte, quote)).count();
         take(&text[at..at + plain]);
         at += plain;
+        if bytes.get(at) == Some(&quote) && bytes.get(at + 1) != Some(&quote) {
+            return (at + 1, outcome);
+        }
         let rest = &text[at..];
         let (length, meaning) = match rest.chars().next() {
             None => return (at, Err(SyntaxErrorKind::EndInQuotes(quote.into()).at(start..start + 1))),
             Some('\n') if iso => return (at, Err(SyntaxErrorKind::UnclosedQuote(quote.into()).at(start..start + 1))),
             Some('\r') if rest.starts_with("\r\n") => (1, Ok(None)),
             Some('\\') => escape(rest, iso),
-            Some(next) if next == char::from(quote) && bytes.get(at + 1) == Some(&quote) => (2, Ok(Some(next))),
-            Some(next) if next == char::from(quote) => return (at + 1, outcome),
+            Some(next) if next == char::from(quote) => (2, Ok(Some(next))),
             Some(next) => (next.len_utf8(), literal(next, iso).map(Some)),
         };
         match meaning {
@@ -37,6 +38,29 @@ pub fn scan(text: &str, start: usize, iso: bool, mut take: impl FnMut(&str)) -> 
         }
         at += length;
     }
+}
+
+/// Whether a byte between quotes needs no second look. The replacement character is among those that start with 0xEF.
+#[inline]
+fn is_plain(byte: u8, quote: u8) -> bool {
+    byte != quote && byte != b'\\' && byte >= b' ' && byte != 0x7f && byte != 0xef
+}
+
+/// What a whole quoted token of `text` stands for. It is spelt out in `room` if it differs from how it is written.
+#[inline]
+pub fn content<'a>(
+    text: &'a str,
+    token: Range<usize>,
+    iso: bool,
+    room: &'a mut String,
+) -> Result<&'a str, SyntaxError> {
+    let (inside, quote) = (&text[token.start + 1..token.end - 1], text.as_bytes()[token.start]);
+    if inside.bytes().all(|byte| is_plain(byte, quote)) {
+        return Ok(inside);
+    }
+    room.clear();
+    scan(text, token.start, iso, |piece| room.push_str(piece)).1?;
+    Ok(room)
 }
 
 /// Checks a character that stands for itself, in quotes or after `0'`.
@@ -84,8 +108,10 @@ fn coded(digits: &str, radix: u32) -> Result<Option<char>, SyntaxErrorKind> {
 
 /// Writes `text` between quotes, on one line, so that [`scan`] gives it back.
 pub fn write(out: &mut String, text: &str, quote: char, iso: bool) {
+    let plain = text.bytes().take_while(|&byte| byte.is_ascii() && is_plain(byte, quote as u8)).count();
     out.push(quote);
-    for character in text.chars() {
+    out.push_str(&text[..plain]);
+    for character in text[plain..].chars() {
         if character == quote || character == '\\' {
             out.extend([if iso { character } else { '\\' }, character]);
         } else if !is_invisible(character) {

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use super::builder::{Builder, Scratch};
 use super::{Dialect, Syntax, SyntaxError, SyntaxErrorKind, prolog, sexp};
-use crate::term::{Atom, Atoms, Cell, Functor, Heap};
+use crate::term::{Atom, Atoms, Cell, Heap};
 
 /// Reads terms in either syntax. Keep one for all the terms of a text: it reuses its memory, and remembers whether
 /// an s-expression file has outer parentheses.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Reader {
+    /// The most tokens that one term may have.
+    max_tokens: usize,
     prolog: prolog::Parser,
     sexp: sexp::Parser,
     scratch: Scratch,
@@ -35,7 +37,27 @@ pub struct NamedVariable {
     pub span: Range<usize>,
 }
 
+/// A token, and its share of the stacks and of the term.
+const BYTES_PER_TOKEN: usize = 64;
+
+impl Default for Reader {
+    fn default() -> Reader {
+        Reader {
+            max_tokens: usize::MAX,
+            prolog: Default::default(),
+            sexp: Default::default(),
+            scratch: Scratch::default(),
+        }
+    }
+}
+
 impl Reader {
+    /// Refuses from now on any term that would take more than this many bytes to read.
+    pub fn within(&mut self, bytes: usize) -> &mut Reader {
+        self.max_tokens = bytes / BYTES_PER_TOKEN;
+        self
+    }
+
     /// Reads the next term of `text` from `position`, and moves `position` past it. After an error, `position` is
     /// where the next term most likely starts and the heap is as it was. Gives `None` at the end of the text.
     pub fn read(
@@ -49,24 +71,17 @@ impl Reader {
     ) -> Result<Option<Parsed>, SyntaxError> {
         let is_first = *position == 0;
         *position = text.ceil_char_boundary(*position);
-        if is_first && text.trim_start_matches('\u{feff}').starts_with("#!") {
+        if is_first && text.strip_prefix('\u{feff}').unwrap_or(text).starts_with("#!") {
             *position = text.find('\n').unwrap_or(text.len());
         }
         let height = heap.len();
         let mut builder = Builder::new(text, dialect.iso && syntax == Syntax::Prolog, heap, atoms, &mut self.scratch);
         let outcome = match syntax {
-            Syntax::Prolog => self.prolog.read(&mut builder, position, dialect),
-            Syntax::Sexp => self.sexp.read(&mut builder, position, is_first),
+            Syntax::Prolog => self.prolog.read(&mut builder, position, dialect, self.max_tokens),
+            Syntax::Sexp => self.sexp.read(&mut builder, position, is_first, self.max_tokens),
         };
         let read = outcome.inspect_err(|_| heap.truncate(height))?;
-        Ok(read.map(|(term, span)| Parsed { term, span, variables: std::mem::take(&mut self.scratch.variables) }))
-    }
-
-    /// Every atom and compound term in the term just read, beside the span of its name, in text order.
-    pub fn name_spans(&self) -> Vec<(Functor, Range<usize>)> {
-        let mut names = self.scratch.names.clone();
-        names.sort_by_key(|(_, span)| span.start);
-        names
+        Ok(read.map(|(term, span)| Parsed { term, span, variables: self.scratch.variables.clone() }))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::machine::database::SourceId;
+use crate::syntax::{Operator, Operators};
 use crate::term::{Atom, Term};
 
 #[derive(Clone, Debug)]
@@ -19,10 +20,13 @@ pub struct Source {
     pub is_library: bool,
     /// False once its clauses have been removed.
     pub is_loaded: bool,
+    /// False until the loader has reached its end, which an interrupt or the memory limit may prevent.
+    pub is_whole: bool,
     /// The text that it is part of, if it came in by `include/1`.
     pub includer: Option<SourceId>,
-    /// The module that it declares.
+    /// The module that it declares, and the operators which that exports.
     pub module: Option<Atom>,
+    pub operators: Vec<(Atom, Operator)>,
 }
 
 pub struct Load {
@@ -30,8 +34,11 @@ pub struct Load {
     /// The text of the present directive, which may be an included one, and its place there.
     pub reading: SourceId,
     pub span: Range<usize>,
+    pub line: usize,
     /// Where clauses go.
     pub module: Atom,
+    /// The operators that were in force before the text declared its module.
+    pub outer_operators: Option<Operators>,
     pub postponed: VecDeque<Postponed>,
     pub checks_singletons: bool,
     pub checks_order: bool,
@@ -48,7 +55,17 @@ pub struct Postponed {
 impl Load {
     pub fn new(source: SourceId, module: Atom) -> Load {
         let postponed = VecDeque::new();
-        Load { source, reading: source, span: 0..0, module, postponed, checks_singletons: true, checks_order: true }
+        Load {
+            source,
+            reading: source,
+            span: 0..0,
+            line: 1,
+            module,
+            outer_operators: None,
+            postponed,
+            checks_singletons: true,
+            checks_order: true,
+        }
     }
 }
 

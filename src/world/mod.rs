@@ -1,13 +1,16 @@
 //! What a program can see of the world outside the machine, all of it supplied by whoever hosts the engine.
 
+mod encoding;
 mod loading;
 mod port;
 mod stream;
 mod system;
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
 use std::sync::Arc;
 
+pub use encoding::{as_utf8, read_text};
 pub use loading::{Load, Postponed, Source};
 pub use port::Port;
 pub use stream::{EndAction, Mode, Position, Stream, StreamId, Streams};
@@ -15,10 +18,13 @@ pub use system::{Clock, System};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::syntax::Reader;
+use crate::term::Term;
 
 /// The streams and services that an engine is given. The default reads nothing and discards everything.
 pub struct Host {
     pub input: Box<dyn BufRead + Send>,
+    /// Whether `input` flushes `output` before it waits. If not, the engine does so before each line that it reads.
+    pub flushes_for_input: bool,
     /// The engine does not buffer these two.
     pub output: Box<dyn Write + Send>,
     pub error: Box<dyn Write + Send>,
@@ -36,6 +42,7 @@ impl Default for Host {
     fn default() -> Host {
         Host {
             input: Box::new(io::empty()),
+            flushes_for_input: false,
             output: Box::new(io::sink()),
             error: Box::new(io::sink()),
             report: Box::new(drop),
@@ -55,12 +62,15 @@ pub struct World {
     pub loads: Vec<Load>,
     /// How many errors have been reported.
     pub errors: usize,
+    /// The goals of `at_halt/1`, in the order in which they will run.
+    pub at_halt: VecDeque<Term>,
     pub streams: Streams,
     pub clock: Clock,
     /// The predicates that the host has defined in Rust.
     pub foreign: Vec<Foreign>,
-    /// The memory that `read_term/2` reuses. Nothing in it outlives one call.
+    /// What queries and `read_term/2` are read with, and the text of the last term that came from a stream.
     pub reader: Reader,
+    pub term_text: String,
     system: System,
 }
 

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, ErrorKind, Seek, SeekFrom, Write};
 
 use super::Host;
 use super::stream::{Device, Position, Stream};
+use crate::syntax::may_follow_full_stop;
 
 /// An open stream, beside the host that the standard ones belong to.
 pub struct Port<'a> {
@@ -31,12 +32,13 @@ impl Port<'_> {
         Ok(match &mut self.stream.device {
             Device::HostInput => {
                 // A new line may have to be typed, and its prompt must be seen first.
-                if self.stream.position.column == 0 {
+                if self.stream.position.column == 0 && !self.host.flushes_for_input {
                     self.host.output.flush()?;
                 }
                 &mut self.host.input
             }
             Device::FileInput(file) => file,
+            Device::Decoded(file) => file,
             Device::Text(text) => text,
             _ => return Err(ErrorKind::Unsupported.into()),
         })
@@ -44,7 +46,7 @@ impl Port<'_> {
 
     #[inline]
     pub fn put_text(&mut self, text: &str) -> io::Result<()> {
-        text.chars().for_each(|character| self.stream.position.pass(character));
+        self.stream.position.pass_text(text);
         if !self.stream.is_latin {
             return self.put_bytes(text.as_bytes());
         }
@@ -161,6 +163,28 @@ impl Port<'_> {
             }
         }
         Err(ErrorKind::OutOfMemory.into())
+    }
+
+    /// Appends text up to and with the first dot that layout follows, if the device holds all that ready. A term's
+    /// full stop is such a dot. Returns whether it did.
+    #[inline]
+    pub fn read_ready_sentence(&mut self, text: &mut String) -> io::Result<bool> {
+        if self.stream.is_latin || !self.stream.ahead.is_empty() {
+            return Ok(false);
+        }
+        let reader = self.reader()?;
+        let buffer = reader.fill_buf()?;
+        // A character that is not ASCII may be layout too, and has to be decoded first.
+        let may_end = |&next: &u8| !next.is_ascii() || may_follow_full_stop(next.into());
+        let dot = memchr::memchr_iter(b'.', buffer).find(|&dot| buffer.get(dot + 1).is_some_and(may_end));
+        let dot = dot.filter(|&dot| buffer[dot + 1].is_ascii());
+        let Some(Ok(sentence)) = dot.map(|dot| str::from_utf8(&buffer[..=dot])) else { return Ok(false) };
+        let (start, length) = (text.len(), sentence.len());
+        text.push_str(sentence);
+        reader.consume(length);
+        self.stream.position.bytes += length;
+        self.stream.position.pass_text(&text[start..]);
+        Ok(true)
     }
 
     /// Whether looking at the input could wait for a person.

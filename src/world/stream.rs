@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Cursor, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Write};
 
 use smallvec::SmallVec;
 
@@ -10,6 +10,8 @@ pub struct Streams {
     open: BTreeMap<StreamId, Stream>,
     aliases: Vec<(String, StreamId)>,
     opened: usize,
+    /// What the open streams took when they were added.
+    bytes: usize,
     pub input: StreamId,
     pub output: StreamId,
 }
@@ -46,6 +48,8 @@ pub(super) enum Device {
     HostOutput,
     HostError,
     FileInput(BufReader<File>),
+    /// A file in UTF-16.
+    Decoded(Box<dyn BufRead + Send>),
     FileOutput(BufWriter<File>),
     Text(Cursor<Vec<u8>>),
     Capture(Vec<u8>),
@@ -87,6 +91,25 @@ impl Position {
             _ => self.column += 1,
         }
     }
+
+    #[inline]
+    pub fn pass_text(&mut self, text: &str) {
+        let (mut characters, mut column) = (self.characters, self.column);
+        for byte in text.bytes() {
+            // Each character has one byte that does not continue another.
+            let starts_character = usize::from(byte & 0xc0 != 0x80);
+            characters += starts_character;
+            match byte {
+                b' '.. => column += starts_character,
+                control => {
+                    self.column = column;
+                    self.pass(control.into());
+                    column = self.column;
+                }
+            }
+        }
+        (self.characters, self.column) = (characters, column);
+    }
 }
 
 impl Stream {
@@ -118,6 +141,16 @@ impl Stream {
         Stream::new(Device::Null(io::sink()), Mode::Write)
     }
 
+    fn bytes(&self) -> usize {
+        let held = match &self.device {
+            Device::FileInput(file) => file.capacity(),
+            Device::FileOutput(file) => file.capacity(),
+            Device::Text(text) => text.get_ref().len(),
+            _ => 0,
+        };
+        held + 2 * size_of::<Stream>()
+    }
+
     /// The memory that grows with what is written.
     #[inline]
     pub fn captured_bytes(&self) -> usize {
@@ -136,7 +169,7 @@ impl Stream {
 impl Default for Streams {
     fn default() -> Streams {
         let (open, aliases, input, output) = (BTreeMap::new(), Vec::new(), StreamId::INPUT, StreamId::OUTPUT);
-        let mut streams = Streams { open, aliases, opened: 0, input, output };
+        let mut streams = Streams { open, aliases, opened: 0, bytes: 0, input, output };
         streams.add(Stream::new(Device::HostInput, Mode::Read));
         streams.add(Stream::new(Device::HostOutput, Mode::Append));
         streams.add(Stream::new(Device::HostError, Mode::Append));
@@ -149,6 +182,7 @@ impl Streams {
     pub fn add(&mut self, stream: Stream) -> StreamId {
         let id = StreamId(self.opened);
         self.opened += 1;
+        self.bytes += stream.bytes();
         self.open.insert(id, stream);
         id
     }
@@ -156,12 +190,19 @@ impl Streams {
     /// Takes a stream out of the table. The three standard ones stay.
     pub fn remove(&mut self, id: StreamId) -> Option<Stream> {
         let stream = (id > StreamId::ERROR).then(|| self.open.remove(&id))??;
+        self.bytes -= stream.bytes();
         self.aliases.retain(|&(_, named)| named != id);
         self.restore_standard_aliases();
         for (current, standard) in [(&mut self.input, StreamId::INPUT), (&mut self.output, StreamId::OUTPUT)] {
             *current = if *current == id { standard } else { *current };
         }
         Some(stream)
+    }
+
+    /// The memory that the open streams hold, apart from captured output.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
     fn restore_standard_aliases(&mut self) {
@@ -200,8 +241,9 @@ impl Streams {
         self.aliases.iter().filter(move |&&(_, named)| named == id).map(|(name, _)| name.as_str())
     }
 
-    /// Writes out what the open files hold back, as must be done before the process ends.
-    pub fn flush_files(&mut self) -> io::Result<()> {
-        self.open.values_mut().map(Stream::flush_file).fold(Ok(()), Result::and)
+    /// Writes out what the open files hold back, and returns the name of each for which that fails.
+    pub fn flush_files(&mut self) -> Vec<(String, io::Error)> {
+        let flush = |stream: &mut Stream| Some((stream.file_name.clone()?, stream.flush_file().err()?));
+        self.open.values_mut().filter_map(flush).collect()
     }
 }

@@ -7,7 +7,12 @@ use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+use encoding_rs::{Encoding, UTF_8};
+
+use super::as_utf8;
 use super::stream::{Device, Mode, Stream};
+
+const BUFFER_BYTES: usize = 1 << 15;
 
 /// The working directory and the variables that a program sets are its own, and leave the process's alone.
 #[derive(Clone, Default)]
@@ -40,8 +45,8 @@ impl System {
         Ok(())
     }
 
-    /// A file that is to be read as UTF-8 loses its byte order mark.
-    pub fn open(&self, name: &str, mode: Mode, is_utf8: bool) -> io::Result<Stream> {
+    /// A file that is read as text loses its byte order mark, which may select UTF-16.
+    pub fn open(&self, name: &str, mode: Mode, is_text: bool) -> io::Result<Stream> {
         let (mut options, mut skipped) = (File::options(), 0);
         match mode {
             Mode::Read => options.read(true),
@@ -53,24 +58,24 @@ impl System {
         let device = match mode {
             _ if metadata.is_dir() => return Err(ErrorKind::IsADirectory.into()),
             Mode::Read => {
-                let (mut reader, mark) = (BufReader::new(file), "\u{feff}".as_bytes());
-                if is_utf8 && metadata.is_file() && reader.fill_buf()?.starts_with(mark) {
-                    skipped = mark.len();
+                let mut reader = BufReader::with_capacity(BUFFER_BYTES, file);
+                let mark = if is_text && metadata.is_file() { Encoding::for_bom(reader.fill_buf()?) } else { None };
+                match mark.unwrap_or((UTF_8, 0)) {
+                    (encoding, length) if encoding == UTF_8 => {
+                        skipped = length;
+                        reader.consume(length);
+                        Device::FileInput(reader)
+                    }
+                    _ => Device::Decoded(Box::new(BufReader::new(as_utf8(reader)))),
                 }
-                reader.consume(skipped);
-                Device::FileInput(reader)
             }
-            _ => Device::FileOutput(BufWriter::new(file)),
+            _ => Device::FileOutput(BufWriter::with_capacity(BUFFER_BYTES, file)),
         };
         let mut stream = Stream::new(device, mode);
         (stream.file_name, stream.position.bytes) = (Some(name.to_owned()), skipped);
-        stream.can_reposition = metadata.is_file() && mode != Mode::Append;
+        stream.can_reposition =
+            metadata.is_file() && mode != Mode::Append && !matches!(stream.device, Device::Decoded(_));
         Ok(stream)
-    }
-
-    /// The bytes of a file, and its canonical path if it has one.
-    pub fn read(&self, name: &str) -> io::Result<(Vec<u8>, Option<PathBuf>)> {
-        Ok((fs::read(self.path(name))?, fs::canonicalize(self.path(name)).ok()))
     }
 
     pub fn metadata(&self, name: impl AsRef<Path>) -> io::Result<Metadata> {

@@ -172,3 +172,19 @@ fn an_engine_can_move_to_another_thread() {
     prolog.load("here.").unwrap();
     assert!(std::thread::spawn(move || prolog.query("here").holds().unwrap()).join().unwrap());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn closing_runs_the_last_goals_and_reports_what_cannot_be_written() {
+    let mut prolog = Prolog::builder().allow_system().build();
+    assert!(prolog.query("open('/dev/full', write, S), at_halt(write(S, late))").holds().unwrap());
+    assert!(prolog.close().unwrap_err().to_string().starts_with("cannot write /dev/full"));
+    assert!(Prolog::new().close().is_ok());
+}
+
+#[test]
+fn a_query_that_is_asked_again_is_read_with_the_present_operators() {
+    let (mut prolog, query) = (Prolog::new(), "1 - 2 - 3 = (_ - _) - _");
+    assert!(prolog.query(query).holds().unwrap() && prolog.query("op(500, xfy, -)").holds().unwrap());
+    assert!(!prolog.query(query).holds().unwrap());
+}

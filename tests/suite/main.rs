@@ -2,6 +2,7 @@
 
 mod embedding;
 mod engine;
+mod fuzz;
 mod gabriel;
 mod learn;
 mod optimize;

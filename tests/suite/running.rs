@@ -2,7 +2,7 @@
 
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 pub struct Run {
     /// `None` if a signal ended it.
@@ -18,14 +18,24 @@ pub fn hindsight(folder: &Path, arguments: &[&str]) -> Command {
 }
 
 pub fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Run {
-    let done = hindsight(folder, arguments).stdin(file_of(input)).output().unwrap();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Run { status: done.status.code(), output: text(&done.stdout), errors: text(&done.stderr) }
+    hindsight(folder, arguments).stdin(file_of(input)).output().unwrap().into()
 }
 
-pub fn file_of(text: &str) -> std::fs::File {
+impl From<Output> for Run {
+    fn from(done: Output) -> Run {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Run { status: done.status.code(), output: text(&done.stdout), errors: text(&done.stderr) }
+    }
+}
+
+#[cfg(unix)]
+pub fn interrupt(child: &std::process::Child) {
+    nix::sys::signal::kill(nix::unistd::Pid::from_raw(child.id() as i32), nix::sys::signal::SIGINT).unwrap();
+}
+
+pub fn file_of(text: impl AsRef<[u8]>) -> std::fs::File {
     let mut file = tempfile::tempfile().unwrap();
-    file.write_all(text.as_bytes()).and_then(|()| file.rewind()).unwrap();
+    file.write_all(text.as_ref()).and_then(|()| file.rewind()).unwrap();
     file
 }
 
@@ -36,4 +46,11 @@ pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     files.retain(|file| file.extension().is_some_and(|found| found == extension));
     files.sort();
     files
+}
+
+/// The range that an environment variable gives as `FROM..TO`, or else the first few.
+pub fn seeds(variable: &str, quick: u64) -> std::ops::Range<u64> {
+    let range = std::env::var(variable).ok();
+    let bounds = range.as_deref().and_then(|range| range.split_once(".."));
+    bounds.map_or(0..quick, |(from, to)| from.parse().unwrap()..to.parse().unwrap())
 }

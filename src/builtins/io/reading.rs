@@ -9,7 +9,7 @@ use crate::arguments::{Setting, settings};
 use crate::builtins::text::{any, atomic, give, give_list, structure};
 use crate::error::Error;
 use crate::machine::{Arguments, Builtin, Machine, Outcome};
-use crate::syntax::{Dialect, EndFinder, NamedVariable, Quoted, Syntax, WriteOptions, is_layout};
+use crate::syntax::{Dialect, EndFinder, NamedVariable, Quoted, Syntax, WriteOptions, may_follow_full_stop};
 use crate::term::{Atom, Cell, variables};
 use crate::world::{Port, StreamId};
 
@@ -37,20 +37,40 @@ fn read(machine: &mut Machine, stream: Option<Cell>, term: Cell, options: Cell) 
         return Err(Error::instantiation());
     }
     let options = read_options(machine, options)?;
-    let (id, limit, iso) = (input(machine, stream, Unit::Text)?, text_limit(machine) / 8, machine.dialect.iso);
-    let conversions = machine.dialect.converts.then(|| machine.dialect.clone());
-    let text = using(machine, id, |port| term_source(port, iso, limit, conversions.as_ref()))?;
-    let found = parse(machine, &text, &options);
-    machine.world.streams.get_mut(id).into_iter().for_each(|stream| stream.is_past_end = matches!(found, Ok(None)));
+    let (id, mut text) = (input(machine, stream, Unit::Text)?, std::mem::take(&mut machine.world.term_text));
+    text.clear();
+    text.shrink_to(KEPT_BYTES);
+    let found = next_term(machine, id, &mut text, &options);
+    machine.world.term_text = text;
     deliver(machine, found?, term, &options)
+}
+
+/// The room for text that is kept from one term to the next.
+const KEPT_BYTES: usize = 1 << 16;
+
+fn next_term(machine: &mut Machine, id: StreamId, text: &mut String, options: &[Setting]) -> Result<Found, Error> {
+    let conversions = machine.dialect.converts.then(|| Box::new(machine.dialect.clone()));
+    let is_ready = using(machine, id, |port| {
+        port.stream.is_past_end = false;
+        Ok(conversions.is_none() && port.read_ready_sentence(text)?)
+    })?;
+    // The first dot that could end a term nearly always does, and then the text is lexed only once.
+    if is_ready && let Ok(Some(found)) = parse(machine, text, options) {
+        return Ok(Some(found));
+    }
+    let (limit, iso) = (text_limit(machine) / 8, machine.dialect.iso);
+    using(machine, id, |port| complete_term(port, text, iso, limit, conversions.as_deref()))?;
+    let found = parse(machine, text, options);
+    machine.world.streams.get_mut(id).into_iter().for_each(|stream| stream.is_past_end = matches!(found, Ok(None)));
+    found
 }
 
 /// The standard input up to its end or to the term `end_of_file`, for `consult(user)`.
 pub fn rest_of_program(machine: &mut Machine) -> Result<String, Error> {
     let (mut program, limit, iso) = (String::new(), text_limit(machine), machine.dialect.iso);
     loop {
-        let term =
-            using(machine, StreamId::INPUT, |port| term_source(port, iso, limit.saturating_sub(program.len()), None))?;
+        let (mut term, room) = (String::new(), limit.saturating_sub(program.len()));
+        using(machine, StreamId::INPUT, |port| complete_term(port, &mut term, iso, room, None))?;
         program.push_str(&term);
         if term.trim() == "end_of_file." || machine.world.streams.get(StreamId::INPUT).is_some_and(|it| it.is_past_end)
         {
@@ -59,31 +79,40 @@ pub fn rest_of_program(machine: &mut Machine) -> Result<String, Error> {
     }
 }
 
-/// Takes the text of one term from a stream, and leaves whatever follows its full stop.
-fn term_source(port: &mut Port, iso: bool, limit: usize, conversions: Option<&Dialect>) -> io::Result<String> {
+/// Adds to `text` the rest of one term from a stream, and leaves whatever follows its full stop.
+fn complete_term(
+    port: &mut Port,
+    text: &mut String,
+    iso: bool,
+    limit: usize,
+    conversions: Option<&Dialect>,
+) -> io::Result<()> {
     port.stream.is_past_end = false;
-    let (mut text, mut finder) = (String::with_capacity(128), EndFinder::new(Syntax::Prolog, iso));
+    let mut finder = EndFinder::new(Syntax::Prolog, iso);
     let is_special =
         |character| character == '.' || conversions.is_some_and(|it| it.conversions.contains_key(&character));
-    while let Some(character) = port.read_until(&mut text, limit, is_special)? {
-        text.push(conversions.map_or(character, |dialect| dialect.converted(&text, character)));
-        if let Some(next) = port.peek_char()?.filter(|&next| text.ends_with('.') && (is_layout(next) || next == '%')) {
+    loop {
+        if text.ends_with('.')
+            && let Some(next) = port.peek_char()?.filter(|&next| may_follow_full_stop(next))
+        {
             text.push(next);
-            if finder.find(&text).is_some() {
+            if finder.find(text).is_some() {
                 text.pop();
-                return Ok(text);
+                return Ok(());
             }
             port.get_char()?;
         }
-        if text.len() > limit {
-            return Err(io::ErrorKind::OutOfMemory.into());
-        }
+        let Some(character) = port.read_until(text, limit, is_special)? else { break };
+        text.push(conversions.map_or(character, |dialect| dialect.converted(text, character)));
     }
     port.stream.is_past_end = true;
-    Ok(text)
+    Ok(())
 }
 
 fn read_options(machine: &Machine, options: Cell) -> Result<Vec<Setting>, Error> {
+    if options == Cell::NIL {
+        return Ok(Vec::new());
+    }
     let options = settings(machine, options, "read_option")?;
     for option in &options {
         if !matches!(machine.atoms.name(option.name), "variables" | "variable_names" | "singletons") {
@@ -99,9 +128,9 @@ fn parse(machine: &mut Machine, text: &str, options: &[Setting]) -> Result<Found
     machine.ensure_memory(16 * text.len())?;
     let quotes = options.iter().find(|option| machine.atoms.name(option.name) == "double_quotes");
     let quotes = quotes.map_or(Ok(machine.dialect.double_quotes), |option| option.choice(machine, FORMS))?;
-    let Machine { heap, atoms, dialect, world, .. } = machine;
+    let Machine { heap, atoms, dialect, world, settings, .. } = machine;
     let outer = std::mem::replace(&mut dialect.double_quotes, quotes);
-    let outcome = world.reader.read(text, &mut 0, Syntax::Prolog, dialect, heap, atoms);
+    let outcome = world.reader.within(settings.memory_limit).read(text, &mut 0, Syntax::Prolog, dialect, heap, atoms);
     dialect.double_quotes = outer;
     let parsed = outcome.map_err(|error| Error::syntax(error.kind.name()))?;
     Ok(parsed.map(|parsed| (parsed.term, parsed.variables)))
@@ -109,6 +138,9 @@ fn parse(machine: &mut Machine, text: &str, options: &[Setting]) -> Result<Found
 
 fn deliver(machine: &mut Machine, found: Found, term: Cell, options: &[Setting]) -> Outcome {
     let (own, named) = found.unwrap_or((Atom::END_OF_FILE.into(), Vec::new()));
+    if options.is_empty() {
+        return Ok(machine.unify(term, own));
+    }
     let mut answers = Vec::new();
     for option in options {
         let heap = &mut machine.heap;

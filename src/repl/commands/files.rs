@@ -39,8 +39,9 @@ impl Command for Reload {
         }
         let sources = &session.engine.machine().world.sources;
         let is_file = |source: &&Source| source.is_loaded && Path::new(&source.identity).is_absolute();
-        let has_changed =
-            |source: &&Source| !session.engine.read_file(&source.identity).is_ok_and(|now| now.text == *source.text);
+        let has_changed = |source: &&Source| {
+            !source.is_whole || !session.engine.read_file(&source.identity).is_ok_and(|now| now.text == source.text)
+        };
         let outermost = |source| {
             let includers =
                 std::iter::successors(Some(source), |part: &&Source| sources.get(part.includer?.0 as usize - 1));
@@ -73,7 +74,7 @@ impl Command for Examples {
     fn run(self, session: &mut Session) -> Outcome {
         if let Some(name) = self.name {
             let text = session.read_file(&format!("example:{}", name.trim_start_matches("example:")))?.text;
-            return Ok(Reply::ok(&text).with("text", text));
+            return Ok(Reply::ok(&*text).with("text", &*text));
         }
         let width = EXAMPLES.iter().map(|example| example.name.len()).max().unwrap_or(0);
         let rows = EXAMPLES.iter().map(|example| format!("{:width$}  {}\n", example.name.bold(), example.about));

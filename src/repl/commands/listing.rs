@@ -6,13 +6,15 @@ use indexmap::IndexSet;
 use crate::compile::{control_operands, is_control};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
+use crate::error::Stop;
 use crate::load::{Place, indicator, module_of, program_predicates};
 use crate::machine::Machine;
 use crate::machine::database::{Definition, Meta, PredicateId};
+use crate::repl::answer::text_limit;
 use crate::repl::pattern::Pattern;
 use crate::repl::{Command, Failure, Outcome, Reply, Session};
-use crate::syntax::{Operators, Syntax, write_atom, write_clause, write_sexp_clause};
-use crate::term::{Atom, Cell, Functor, Heap, Terms};
+use crate::syntax::{Operators, Syntax, WriteOptions, write_atom, write_clause_with, write_sexp_with};
+use crate::term::{Atom, Cell, Functor, Heap, Term, Terms, is_ground};
 
 /// Print the program's clauses, in either syntax
 ///
@@ -42,19 +44,20 @@ impl Command for Listing {
         let syntax = match self.syntax {
             Some(SyntaxName::Prolog) => Some(Syntax::Prolog),
             Some(SyntaxName::Sexp) => Some(Syntax::Sexp),
-            None => self.out.as_ref().map(|file| crate::load::Text::new(file, "").syntax()),
+            None => self.out.as_ref().map(|file| Syntax::of_file(file)),
         };
         let chosen = choose(session.engine.machine(), &self.predicates)?;
-        let mut lister = Lister { engine: &mut session.engine, missing: IndexSet::new() };
-        let mut parts: Vec<String> = chosen.into_iter().map(|id| lister.predicate(id, syntax)).collect();
-        if self.predicates.is_empty() && syntax != Some(Syntax::Sexp) {
-            parts.insert(0, lister.preamble());
+        let mut lister = Lister { engine: &mut session.engine, text: String::new(), missing: IndexSet::new() };
+        chosen.into_iter().try_for_each(|id| lister.predicate(id, syntax))?;
+        let is_whole = self.predicates.is_empty() && syntax != Some(Syntax::Sexp);
+        let (preamble, mut text) = (if is_whole { lister.preamble() } else { String::new() }, lister.text);
+        if !preamble.is_empty() {
+            text.insert_str(0, &(preamble + if text.is_empty() { "" } else { "\n" }));
         }
-        parts.retain(|part| !part.is_empty());
-        let text = parts.join("\n");
         match self.out {
             Some(file) => session.write_file(&file, &text).map(|()| Reply::ok(format!("Wrote {file}."))),
-            None => Ok(Reply::ok(&text).with("text", text)),
+            None if session.console.is_json() => Ok(Reply::ok("").with("text", text)),
+            None => Ok(Reply::ok(text)),
         }
     }
 }
@@ -78,42 +81,60 @@ fn choose(machine: &Machine, patterns: &[Pattern]) -> Result<Vec<PredicateId>, F
 
 struct Lister<'a> {
     engine: &'a mut Engine,
+    text: String,
     /// What s-expression rules call and nothing defines. In Prolog that must be declared, or it would be an error.
     missing: IndexSet<Functor>,
 }
 
 impl Lister<'_> {
-    fn predicate(&mut self, predicate: PredicateId, syntax: Option<Syntax>) -> String {
-        let (machine, mut text) = (self.engine.machine(), String::new());
+    fn predicate(&mut self, predicate: PredicateId, syntax: Option<Syntax>) -> Result<(), Failure> {
+        let machine = self.engine.machine();
         let found = &machine.database[predicate];
         let places: Vec<Place> = found.clauses.alive().map(|clause| Place { predicate, clause }).collect();
         let syntax = syntax.or_else(|| Some(places.first()?.syntax(machine))).unwrap_or(Syntax::Prolog);
-        if found.definition == Definition::Dynamic && syntax == Syntax::Prolog {
-            text += &format!(":- dynamic({}).\n", indicator(machine, found.functor));
+        let is_declared = found.definition == Definition::Dynamic && syntax == Syntax::Prolog;
+        if !self.text.is_empty() && (is_declared || !places.is_empty()) {
+            self.text.push('\n');
+        }
+        if is_declared {
+            self.text += &format!(":- dynamic({}).\n", indicator(machine, found.functor));
         }
         for place in places {
             let (mut heap, mut clause, names) = self.as_written(place);
             if syntax == Syntax::Prolog && place.syntax(self.engine.machine()) == Syntax::Sexp {
                 clause = self.make_portable(&mut heap, clause);
             }
-            let Machine { atoms, dialect, .. } = self.engine.machine();
+            let (machine @ Machine { atoms, dialect, .. }, text) = (self.engine.machine(), &mut self.text);
+            let options = WriteOptions {
+                max_bytes: text_limit(machine.settings.memory_limit),
+                variable_names: &names,
+                ..WriteOptions::clause()
+            };
             match syntax {
-                Syntax::Prolog => write_clause(&mut text, &heap, clause, atoms, dialect, &names),
-                Syntax::Sexp => write_sexp_clause(&mut text, &heap, clause, atoms, &names),
+                Syntax::Prolog => write_clause_with(text, &heap, clause, atoms, dialect, &options),
+                Syntax::Sexp => write_sexp_with(text, &heap, clause, atoms, &options, true),
             }
-            text += if syntax == Syntax::Sexp { "\n" } else { "" };
+            text.extend((syntax == Syntax::Sexp).then_some('\n'));
+            if options.is_too_long(text) {
+                return Err(Failure::too_large("the program"));
+            }
+            if machine.is_interrupted() {
+                return Err(Stop::Interrupt.into());
+            }
         }
-        text
+        Ok(())
     }
 
     /// A copy of a clause, with the names that its variables have in its source if that still reads as the same term.
     fn as_written(&mut self, place: Place) -> (Heap, Cell, Vec<(Cell, Atom)>) {
         let (machine, mut heap) = (self.engine.machine(), Heap::default());
         let (clause, syntax) = (heap.load(place.cells(machine)), place.syntax(machine));
-        let source = place.source(machine).filter(|_| !crate::term::is_ground(&heap, clause));
-        let source = source.map(|(source, span)| source.text[span].to_owned()).unwrap_or_default();
+        let source = if is_ground(&heap, clause) { None } else { place.source(machine) };
+        let Some(source) = source.map(|(source, span)| source.text[span].to_owned()) else {
+            return (heap, clause, Vec::new());
+        };
         let Some(Ok(written)) = self.engine.read("", &source, syntax).pop() else { return (heap, clause, Vec::new()) };
-        if crate::term::Term::new(written.cells(), written.term()) != crate::term::Term::new(&heap, clause) {
+        if Term::new(written.cells(), written.term()) != Term::new(&heap, clause) {
             return (heap, clause, Vec::new());
         }
         heap.truncate(0);

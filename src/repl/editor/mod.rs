@@ -1,45 +1,52 @@
-//! Reading lines from a person, with history, colours, completion and hints.
+//! Reading lines and keys from a person.
+//!
+//! Rustyline reads ahead, so whatever follows the first line of a paste waits in its buffer. Everything from the
+//! terminal is therefore read through it, single keys too, and nothing is lost or taken out of turn.
 
+mod assistant;
 mod completion;
+mod history;
 mod tokens;
 
-use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-use colored::Colorize;
-use rustyline::completion::{Completer, Pair};
+use console::{Term, measure_text_width};
 use rustyline::error::ReadlineError;
-use rustyline::highlight::{CmdKind, Highlighter};
-use rustyline::hint::{Hint, Hinter};
 use rustyline::history::FileHistory;
-use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{Behavior, CompletionType, Config, Context};
+use rustyline::{Behavior, Cmd, CompletionType, ConditionalEventHandler, Config, Event, EventContext, EventHandler};
+use rustyline::{KeyCode, KeyEvent, Modifiers, RepeatCount};
 
+use self::assistant::Assistant;
 pub use self::completion::Vocabulary;
 use super::console::Console;
-use super::entries::{Kind, unfinished_entry};
 use super::input::Prompt;
-use crate::syntax::Syntax;
+use crate::diagnostic::Diagnostic;
 
-const HISTORY_ENTRIES: usize = 10_000;
+type Inner = rustyline::Editor<Assistant, FileHistory>;
 
 #[derive(Default)]
 pub struct Editor {
     /// Made when it is first needed.
-    inner: Option<rustyline::Editor<Assistant, FileHistory>>,
+    inner: Option<Inner>,
+    /// Where history is kept, until that fails.
+    history: Option<PathBuf>,
     pub vocabulary: Vocabulary,
     /// What has been typed of the next line already.
     pub typed: String,
 }
 
+#[derive(Clone, Copy)]
+pub enum Key {
+    Character(char),
+    Other,
+}
+
 impl Editor {
     /// One or more whole lines, or nothing after Ctrl-D. Ctrl-C is an `Interrupted` error.
     pub fn read(&mut self, prompt: Prompt, console: &Console) -> io::Result<String> {
-        let editor = match &mut self.inner {
-            Some(editor) => editor,
-            none => none.insert(new_editor().map_err(io::Error::other)?),
-        };
         let (prompt, is_top_level) = match prompt {
             Prompt::TopLevel(prompt) => {
                 console.end_line();
@@ -50,140 +57,104 @@ impl Editor {
             }
         };
         console.flush_now();
-        if self.typed.is_empty()
-            && let Some(line) = typed_ahead()?
-        {
-            if !line.is_empty() {
-                console.print_lines(&format!("{prompt}{line}"));
-            }
-            return Ok(line);
-        }
-        let vocabulary = std::mem::take(&mut self.vocabulary);
-        editor.set_helper(Some(Assistant { vocabulary, is_top_level, shows_pair: true.into() }));
-        let line = editor.readline_with_initial(&prompt, (&std::mem::take(&mut self.typed), ""));
+        let (vocabulary, typed) = (std::mem::take(&mut self.vocabulary), std::mem::take(&mut self.typed));
+        let editor = self.inner()?;
+        editor.bind_sequence(KeyEvent::ctrl('@'), EventHandler::Conditional(Box::new(EarlyEnd(Instant::now()))));
+        editor.set_helper(Some(Assistant::new(vocabulary, is_top_level)));
+        let line = editor.readline_with_initial(&prompt, (&typed, ""));
         self.vocabulary = editor.helper_mut().map(|helper| std::mem::take(&mut helper.vocabulary)).unwrap_or_default();
         match line {
             Ok(line) => {
-                if is_top_level && editor.add_history_entry(line.trim_end()).unwrap_or(false) {
-                    // History is a convenience, and a home that cannot be written to is no reason to stop.
-                    let _ = history_file().map(|file| editor.append_history(&file));
+                if is_top_level {
+                    self.remember(line.trim_end(), console);
                 }
                 Ok(line + "\n")
             }
             Err(ReadlineError::Eof) => Ok(String::new()),
-            Err(ReadlineError::Interrupted) => Err(io::ErrorKind::Interrupted.into()),
-            Err(error) => Err(io::Error::other(error)),
+            Err(error) => Err(as_io_error(error)),
+        }
+    }
+
+    /// Shows a prompt until a key is pressed. What is pasted meanwhile becomes the start of the next line.
+    pub fn read_key(&mut self, prompt: &str, console: &Console) -> io::Result<Key> {
+        console.end_line();
+        console.flush_now();
+        let (editor, pressed) = (self.inner()?, Arc::new(OnceLock::new()));
+        editor.set_helper(None);
+        editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(KeyCatcher(pressed.clone()))));
+        let line = editor.readline(prompt);
+        editor.unbind_sequence(Event::Any);
+        let line = line.map_err(as_io_error)?;
+        // A terminal that rustyline cannot drive gives a whole line.
+        let Some(&key) = pressed.get() else { return Ok(line.chars().next().map_or(Key::Other, Key::Character)) };
+        let terminal = Term::stdout();
+        let rows = |line: &str| measure_text_width(line) / usize::from(terminal.size().1.max(1)) + 1;
+        terminal.clear_last_lines([prompt, &line].concat().split('\n').map(rows).sum())?;
+        self.typed += &line;
+        Ok(if line.is_empty() { key } else { Key::Other })
+    }
+
+    fn inner(&mut self) -> io::Result<&mut Inner> {
+        match &mut self.inner {
+            Some(editor) => Ok(editor),
+            none => {
+                let config = Config::builder().max_history_size(history::ENTRIES).map_err(as_io_error)?;
+                let config = config.completion_type(CompletionType::List).behavior(Behavior::PreferTerm).build();
+                let editor = none.insert(Inner::with_config(config).map_err(as_io_error)?);
+                self.history = history::file();
+                // Neither loses anything by failing.
+                if let Some(file) = self.history.as_ref().filter(|file| file.is_file()) {
+                    let _ = history::trim(file);
+                    let _ = editor.load_history(file);
+                }
+                Ok(editor)
+            }
+        }
+    }
+
+    fn remember(&mut self, entry: &str, console: &Console) {
+        let is_new = self.inner.as_mut().is_some_and(|editor| editor.add_history_entry(entry).unwrap_or(false));
+        if let Some(file) = self.history.as_ref().filter(|_| is_new)
+            && let Err(error) = history::append(file, entry)
+        {
+            let message = format!("cannot keep the history in {}: {}", file.display(), error.kind());
+            console.report(
+                &Diagnostic::error(message).with_hint("HINDSIGHT_HISTORY names another file, or none if it is empty"),
+            );
+            self.history = None;
         }
     }
 }
 
-/// A line that was typed while a query ran. The editor would read all such lines at once, and keep only the first.
-#[cfg(unix)]
-fn typed_ahead() -> io::Result<Option<String>> {
-    use std::os::fd::AsFd;
-
-    use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-
-    let (input, mut line) = (io::stdin(), String::new());
-    let is_waiting = poll(&mut [PollFd::new(input.as_fd(), PollFlags::POLLIN)], PollTimeout::ZERO) == Ok(1);
-    is_waiting.then(|| input.read_line(&mut line).map(|_| line)).transpose()
-}
-
-#[cfg(not(unix))]
-fn typed_ahead() -> io::Result<Option<String>> {
-    Ok(None)
-}
-
-fn new_editor() -> rustyline::Result<rustyline::Editor<Assistant, FileHistory>> {
-    let config = Config::builder().max_history_size(HISTORY_ENTRIES)?.completion_type(CompletionType::List);
-    let mut editor = rustyline::Editor::with_config(config.behavior(Behavior::PreferTerm).build())?;
-    if let Some(file) = history_file() {
-        let _ = file.parent().map(std::fs::create_dir_all);
-        let _ = editor.load_history(&file);
-    }
-    Ok(editor)
-}
-
-/// `$HINDSIGHT_HISTORY`, where an empty value means none; or else a file in the user's folder for state.
-fn history_file() -> Option<PathBuf> {
-    if let Some(file) = std::env::var_os("HINDSIGHT_HISTORY") {
-        return (!file.is_empty()).then(|| file.into());
-    }
-    let folder = std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-    Some(folder.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("hindsight/history"))
-}
-
-/// Helps with top-level input, and leaves the program's input and the answers to dialogues alone.
-struct Assistant {
-    vocabulary: Vocabulary,
-    is_top_level: bool,
-    shows_pair: std::cell::Cell<bool>,
-}
-
-impl rustyline::Helper for Assistant {}
-
-impl Validator for Assistant {
-    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let is_open = self.is_top_level && unfinished_entry(&format!("{}\n", context.input())).is_some();
-        Ok(if is_open { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+fn as_io_error(error: ReadlineError) -> io::Error {
+    match error {
+        ReadlineError::Interrupted | ReadlineError::Eof => io::ErrorKind::Interrupted.into(),
+        error => io::Error::other(error),
     }
 }
 
-impl Completer for Assistant {
-    type Candidate = Pair;
+/// Ends a line at the first key, and keeps that key.
+struct KeyCatcher(Arc<OnceLock<Key>>);
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
-        Ok(if self.is_top_level { self.vocabulary.complete(&line[..cursor]) } else { (cursor, Vec::new()) })
+impl ConditionalEventHandler for KeyCatcher {
+    fn handle(&self, event: &Event, _: RepeatCount, _: bool, _: &EventContext) -> Option<Cmd> {
+        let key = match *event.get(0)? {
+            KeyEvent(KeyCode::BracketedPasteStart, _) => return None,
+            KeyEvent(KeyCode::Char('C' | 'D'), Modifiers::CTRL) => return Some(Cmd::Interrupt),
+            KeyEvent(KeyCode::Char(character), Modifiers::NONE) => Key::Character(character),
+            KeyEvent(KeyCode::Tab, _) => Key::Character('\t'),
+            _ => Key::Other,
+        };
+        self.0.get_or_init(|| key);
+        Some(Cmd::AcceptLine)
     }
 }
 
-/// A hint that is only to be read, so the right arrow does not insert it.
-struct Advice(String);
+/// A Ctrl-D that was typed while a query ran arrives as a zero byte. So does Ctrl-Space, but not with the prompt.
+struct EarlyEnd(Instant);
 
-impl Hint for Advice {
-    fn display(&self) -> &str {
-        &self.0
-    }
-
-    fn completion(&self) -> Option<&str> {
-        None
-    }
-}
-
-impl Hinter for Assistant {
-    type Hint = Advice;
-
-    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Advice> {
-        if !self.is_top_level || cursor < line.len() {
-            return None;
-        }
-        let advice = self.vocabulary.hint(line).or_else(|| {
-            let is_prolog = unfinished_entry(line.ends_with('\n').then_some(line)?)? == Kind::Terms(Syntax::Prolog);
-            Some(if is_prolog { "a full stop ends the query" } else { "a parenthesis is still open" }.to_owned())
-        })?;
-        Some(Advice(format!("   % {advice}")))
-    }
-}
-
-impl Highlighter for Assistant {
-    fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
-        if self.is_top_level {
-            tokens::colour(line, self.shows_pair.get().then_some(cursor)).into()
-        } else {
-            line.into()
-        }
-    }
-
-    fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
-        if self.is_top_level { prompt.green().to_string().into() } else { prompt.into() }
-    }
-
-    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        hint.dimmed().to_string().into()
-    }
-
-    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
-        self.shows_pair.set(kind != CmdKind::ForcedRefresh);
-        self.is_top_level && colored::control::SHOULD_COLORIZE.should_colorize()
+impl ConditionalEventHandler for EarlyEnd {
+    fn handle(&self, _: &Event, _: RepeatCount, _: bool, context: &EventContext) -> Option<Cmd> {
+        (context.line().is_empty() && self.0.elapsed() < Duration::from_millis(500)).then_some(Cmd::EndOfFile)
     }
 }

@@ -1,8 +1,8 @@
 //! Clauses laid out for people, as `portray_clause/1` and `listing/1` show them: one goal on a line.
 
-use super::writer::{Place, WriteOptions, Writer};
+use super::writer::{Place, Writer};
 use crate::syntax::names::Names;
-use crate::syntax::{Dialect, Operator};
+use crate::syntax::{Dialect, Operator, Specifier, WriteOptions};
 use crate::term::{Atom, Atoms, Cell, Terms};
 
 /// Appends a clause that reads back as the same term, with its full stop and a new line. Variables without a name in
@@ -15,7 +15,7 @@ pub fn write_clause(
     dialect: &Dialect,
     variable_names: &[(Cell, Atom)],
 ) {
-    let options = WriteOptions { spacing: true, number_vars: false, variable_names, ..WriteOptions::quoted() };
+    let options = WriteOptions { variable_names, ..WriteOptions::clause() };
     write_clause_with(out, cells, term, atoms, dialect, &options);
 }
 
@@ -34,7 +34,10 @@ pub fn write_clause_with(
     let mut writer = Writer::new(out, cells, atoms, dialect, options, names);
     writer.is_portable = true;
     let mut layout = Layout { writer, cells, tasks: Vec::new() };
-    match cells.callable(term).filter(|_| !is_cyclic).map(|(functor, arguments)| (functor.name(), arguments)) {
+    match cells.callable(term).map(|(functor, arguments)| (functor.name(), arguments)) {
+        Some((Atom::NECK | Atom::GRAMMAR_ARROW, _)) if is_cyclic || !has_usual_control(dialect) => {
+            layout.writer.whole(term)
+        }
         Some((neck @ (Atom::NECK | Atom::GRAMMAR_ARROW), &[head, body])) => {
             layout.writer.write(head, GOAL);
             layout.writer.out.extend([" ", atoms.name(neck)]);
@@ -53,6 +56,17 @@ pub fn write_clause_with(
         _ => layout.writer.whole(term),
     }
     layout.writer.token(".\n");
+}
+
+/// Whether the operators that the layout writes by itself still have the standard's priorities.
+fn has_usual_control(dialect: &Dialect) -> bool {
+    let is = |found: Option<Operator>, priority, specifier| found == Some(Operator { priority, specifier });
+    let operators = &dialect.operators;
+    [Atom::NECK, Atom::GRAMMAR_ARROW].iter().all(|&name| is(operators.infix(name), 1200, Specifier::Xfx))
+        && [Atom::ARROW, Atom::SOFT_ARROW].iter().all(|&name| is(operators.infix(name), 1050, Specifier::Xfy))
+        && is(operators.infix(Atom::SEMICOLON), 1100, Specifier::Xfy)
+        && is(operators.prefix(Atom::NECK), 1200, Specifier::Fx)
+        && is(operators.prefix(Atom::NOT_PROVABLE), 900, Specifier::Fy)
 }
 
 const INDENT: usize = 4;

@@ -1,4 +1,4 @@
-//! Applies the operator table to the flat items that the grammar has laid out, in one pass from left to right.
+//! Applies the operator table to the flat items that the grammar has accepted, in one pass from left to right.
 //!
 //! The pass alternates between two states: an operand is due, or an operator is. That is what tells `-(1)` and `-1`
 //! from `a-(1)` and `a-1`. The grammar has matched the brackets, and the last item is the full stop.
@@ -87,15 +87,15 @@ struct Pass<'a, 'b> {
 
 impl Pass<'_, '_> {
     /// Reads opening brackets and prefix operators up to the first complete operand.
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self) -> Result<Operand, SyntaxError> {
         loop {
             let (item, token) = self.advance();
             let term = match token.kind {
                 Kind::Number => self.builder.number(token.span(), false)?,
                 Kind::Variable => self.builder.variable(&self.builder.text[token.span()], token.span()),
-                Kind::DoubleQuoted => self.builder.quoted_text(token.start, self.dialect.double_quotes)?,
-                Kind::BackQuoted => self.builder.quoted_text(token.start, self.dialect.back_quotes)?,
+                Kind::DoubleQuoted => self.builder.quoted_text(token.span(), self.dialect.double_quotes)?,
+                Kind::BackQuoted => self.builder.quoted_text(token.span(), self.dialect.back_quotes)?,
                 Kind::Open | Kind::OpenList | Kind::OpenCurly => {
                     let role = match token.kind {
                         Kind::Open => Role::Parentheses,
@@ -118,7 +118,7 @@ impl Pass<'_, '_> {
     }
 
     /// Deals with a name where an operand is due. There is none yet if it opens arguments or is a prefix operator.
-    #[inline]
+    #[inline(always)]
     fn named_operand(&mut self, name: Atom, item: usize) -> Result<Option<Operand>, SyntaxError> {
         let (token, following, iso) = (self.items[item], self.items[item + 1], self.dialect.iso);
         if self.has_arguments(item) {
@@ -143,7 +143,7 @@ impl Pass<'_, '_> {
             return Ok(None);
         }
         let priority = if iso && self.dialect.operators.contains(name) { BARE_OPERATOR } else { 0 };
-        Ok(Some(Operand { term: self.builder.term(name, token.span(), &[]), priority, item }))
+        Ok(Some(Operand { term: self.builder.term(name, &[]), priority, item }))
     }
 
     /// Outside ISO a prefix operator may be a plain atom, as in `- = x`. Operands and infix operators alternate, so
@@ -163,7 +163,7 @@ impl Pass<'_, '_> {
     }
 
     /// Reads postfix operators and closing brackets until another operand is due, or the whole term is complete.
-    #[inline]
+    #[inline(always)]
     fn operators_after(&mut self, mut operand: Operand) -> Result<Option<Cell>, SyntaxError> {
         loop {
             let (item, token) = self.advance();
@@ -198,13 +198,12 @@ impl Pass<'_, '_> {
                 self.stacks.operators.push(Waiting { name, item, operator, left: Some(left) });
                 return Ok(None);
             }
-            operand =
-                Operand { term: self.builder.term(name, token.span(), &[left]), priority: operator.priority, item };
+            operand = Operand { term: self.builder.term(name, &[left]), priority: operator.priority, item };
         }
     }
 
     /// Completes the waiting operators whose right operand cannot hold an operator of this priority.
-    #[inline]
+    #[inline(always)]
     fn reduce(&mut self, mut operand: Operand, priority: u16) -> Result<Operand, SyntaxError> {
         while let Some(Waiting { name, item, operator, left }) = self.waiting()
             && operator.right() < priority
@@ -212,14 +211,15 @@ impl Pass<'_, '_> {
             self.stacks.operators.pop();
             let right = self.fit(operand, operator.right(), operand.item)?;
             let term = match left {
-                Some(left) => self.builder.term(name, self.span(item), &[left, right]),
-                None => self.builder.term(name, self.span(item), &[right]),
+                Some(left) => self.builder.term(name, &[left, right]),
+                None => self.builder.term(name, &[right]),
             };
             operand = Operand { term, priority: operator.priority, item };
         }
         Ok(operand)
     }
 
+    #[inline]
     fn fit(&self, operand: Operand, limit: u16, blamed: usize) -> Result<Cell, SyntaxError> {
         match operand.priority {
             priority if priority <= limit => Ok(operand.term),
@@ -228,7 +228,7 @@ impl Pass<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn argument(&mut self, operand: Operand) -> Result<Cell, SyntaxError> {
         let argument = self.reduce(operand, BARE_OPERATOR)?;
         if self.dialect.iso && argument.priority > Operator::ARGUMENT_PRIORITY && argument.priority != BARE_OPERATOR {
@@ -237,11 +237,13 @@ impl Pass<'_, '_> {
         Ok(argument.term)
     }
 
+    #[inline(always)]
     fn open(&mut self, role: Role, opener: usize) {
         let group = Group { role, opener, operators: self.stacks.operators.len(), mark: self.builder.mark() };
         self.stacks.outer.push(std::mem::replace(&mut self.group, group));
     }
 
+    #[inline(always)]
     fn close(&mut self, operand: Operand) -> Result<Operand, SyntaxError> {
         let Group { role, opener, mark, .. } = self.group;
         let last = match role {
@@ -250,7 +252,7 @@ impl Pass<'_, '_> {
         };
         let term = match role {
             Role::Parentheses => last,
-            Role::Curly => self.builder.term(Atom::CURLY, self.span(opener), &[last]),
+            Role::Curly => self.builder.term(Atom::CURLY, &[last]),
             Role::Tail => self.builder.list(mark, last),
             Role::Items => {
                 self.builder.push(last);
@@ -266,29 +268,30 @@ impl Pass<'_, '_> {
     }
 
     /// The innermost waiting operator of the present group.
-    #[inline]
+    #[inline(always)]
     fn waiting(&self) -> Option<Waiting> {
-        self.stacks.operators[self.group.operators..].last().copied()
+        self.stacks.operators.last().copied().filter(|_| self.stacks.operators.len() > self.group.operators)
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> (usize, Token) {
         self.next += 1;
         (self.next - 1, self.items[self.next - 1])
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, item: usize) -> Result<Option<Atom>, SyntaxError> {
         let token = self.items[item];
         Ok(match token.kind {
             Kind::Name => Some(self.builder.atoms.intern(&self.builder.text[token.span()])),
-            Kind::QuotedName => Some(self.builder.quoted_name(token.start)?),
+            Kind::QuotedName => Some(self.builder.quoted_name(token.span())?),
             Kind::EmptyList => Some(Atom::NIL),
             Kind::EmptyCurly => Some(Atom::CURLY),
             _ => None,
         })
     }
 
+    #[inline]
     fn has_arguments(&self, item: usize) -> bool {
         self.items[item + 1].kind == Kind::Open && self.items[item + 1].start == self.items[item].end
     }
@@ -297,6 +300,7 @@ impl Pass<'_, '_> {
         self.items[item].span()
     }
 
+    #[cold]
     fn error(&self, kind: SyntaxErrorKind, item: usize) -> SyntaxError {
         kind.at(self.span(item))
     }
@@ -319,6 +323,7 @@ impl Pass<'_, '_> {
     }
 }
 
+#[inline]
 fn ends_operand(kind: Kind) -> bool {
     matches!(kind, Kind::Close | Kind::CloseList | Kind::CloseCurly | Kind::Comma | Kind::Bar | Kind::End)
 }

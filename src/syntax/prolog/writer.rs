@@ -4,9 +4,11 @@
 
 use std::fmt::Write;
 
+use smallvec::SmallVec;
+
 use crate::syntax::characters::{is_alphanumeric, is_symbol, starts_variable};
 use crate::syntax::names::{Names, letter_name};
-use crate::syntax::{Dialect, Fixity, Operator, float_text, quoted};
+use crate::syntax::{Dialect, Fixity, Operator, WriteOptions, float_text, quoted};
 use crate::term::{Atom, Atoms, Cell, Functor, Tag, Terms, View};
 
 /// Appends `term` to `out`.
@@ -37,57 +39,6 @@ pub fn write_atom(out: &mut String, name: &str, iso: bool) {
         _ => matches!(name, "[]" | "{}" | "!" | ";"),
     };
     if is_bare { out.push_str(name) } else { quoted::write(out, name, '\'', iso) }
-}
-
-/// The options of `write_term/2`. The default is `write/1`.
-#[derive(Clone, Copy, Debug)]
-pub struct WriteOptions<'a> {
-    pub quoted: bool,
-    pub ignore_ops: bool,
-    /// Write `'$VAR'(0)` as `A`.
-    pub number_vars: bool,
-    /// Call variables `A`, `B` and so on, or `_` if they occur once.
-    pub letter_variables: bool,
-    /// Put a space after each comma.
-    pub spacing: bool,
-    /// End with a full stop, after a space if one is needed.
-    pub full_stop: bool,
-    /// Put the term in parentheses if its priority is above this.
-    pub priority: u16,
-    /// Write `...` for whatever is nested deeper, or is further along a list.
-    pub max_depth: Option<usize>,
-    /// Give up once the output is longer than this, and than 64 KB.
-    pub max_bytes: usize,
-    pub variable_names: &'a [(Cell, Atom)],
-}
-
-impl Default for WriteOptions<'_> {
-    fn default() -> Self {
-        WriteOptions {
-            quoted: false,
-            ignore_ops: false,
-            number_vars: true,
-            letter_variables: false,
-            spacing: false,
-            full_stop: false,
-            priority: Operator::MAX_PRIORITY,
-            max_depth: None,
-            max_bytes: usize::MAX,
-            variable_names: &[],
-        }
-    }
-}
-
-impl WriteOptions<'_> {
-    /// `writeq/1`.
-    pub fn quoted() -> Self {
-        WriteOptions { quoted: true, ..Self::default() }
-    }
-
-    /// `write_canonical/1`.
-    pub fn canonical() -> Self {
-        WriteOptions { ignore_ops: true, number_vars: false, ..Self::quoted() }
-    }
 }
 
 /// Where a term stands, which decides whether it needs parentheses.
@@ -134,7 +85,7 @@ pub(super) struct Writer<'a> {
     dialect: &'a Dialect,
     options: &'a WriteOptions<'a>,
     names: Names<'a>,
-    tasks: Vec<Task<'a>>,
+    tasks: SmallVec<[Task<'a>; 16]>,
     /// Where this term starts in `out`.
     start: usize,
     /// The last prefix operator, and where it ends in `out`.
@@ -151,7 +102,7 @@ impl<'a> Writer<'a> {
         names: Names<'a>,
     ) -> Writer<'a> {
         let (start, is_portable) = (out.len(), dialect.iso);
-        Writer { out, is_portable, cells, atoms, dialect, options, names, tasks: Vec::new(), start, prefix: None }
+        Writer { out, is_portable, cells, atoms, dialect, options, names, tasks: SmallVec::new(), start, prefix: None }
     }
 
     /// Writes a term that may be cyclic.
@@ -198,13 +149,14 @@ impl<'a> Writer<'a> {
     }
 
     pub fn is_too_long(&self) -> bool {
-        self.out.len() > self.options.max_bytes.max(1 << 16)
+        self.options.is_too_long(self.out)
     }
 
     fn is_too_deep(&self, depth: usize) -> bool {
         self.options.max_depth.is_some_and(|limit| depth > limit)
     }
 
+    #[inline]
     fn term(&mut self, term: Cell, place: Place, depth: usize) {
         let term = self.cells.resolve(term);
         if self.is_too_deep(depth) {
@@ -229,7 +181,7 @@ impl<'a> Writer<'a> {
                 self.atom(name);
                 return;
             }
-            View::Integer(value) => _ = write!(self.out, "{value}"),
+            View::Integer(value) => self.out.push_str(itoa::Buffer::new().format(value)),
             View::Big(big) => _ = write!(self.out, "{}", big.value()),
             View::Float(value) => self.out.push_str(&float_text(value, self.dialect.iso)),
             View::String(text) if self.options.quoted => quoted::write(self.out, text, '"', self.dialect.iso),
@@ -244,13 +196,13 @@ impl<'a> Writer<'a> {
         match *arguments {
             [head, tail] if functor == Functor::LIST && !(options.ignore_ops && self.dialect.iso) => {
                 self.token("[");
-                self.tasks.extend([Task::Tail(tail, depth + 1), Task::Term(head, ARGUMENT, depth)]);
+                self.schedule([Task::Tail(tail, depth + 1), Task::Term(head, ARGUMENT, depth)]);
             }
             [_] if let Some(number) = self.variable_number(functor, arguments) => self.token(&letter_name(number)),
             [inner] if let Some(name) = self.variable_name(functor, inner) => self.token(name),
             [inner] if name == Atom::CURLY && !options.ignore_ops => {
                 self.token("{");
-                self.tasks.extend([Task::Close('}'), Task::Term(inner, Place::Free(Operator::MAX_PRIORITY), depth)]);
+                self.schedule([Task::Close('}'), Task::Term(inner, Place::Free(Operator::MAX_PRIORITY), depth)]);
             }
             _ if let Some(operator) = self.operator(functor) => {
                 if !place.admits(operator) {
@@ -262,7 +214,7 @@ impl<'a> Writer<'a> {
             [first, ref rest @ ..] => {
                 self.atom(name);
                 self.out.push('(');
-                self.tasks.extend([Task::Arguments(rest, depth), Task::Term(first, ARGUMENT, depth)]);
+                self.schedule([Task::Arguments(rest, depth), Task::Term(first, ARGUMENT, depth)]);
             }
         }
     }
@@ -294,8 +246,8 @@ impl<'a> Writer<'a> {
         let left = Task::Term(operands[0], Place::Before(operator), depth);
         let right = |operand: Cell| Task::Term(operand, Place::Operand(operator.right()), depth);
         match operator.specifier.fixity() {
-            Fixity::Infix => self.tasks.extend([right(operands[1]), Task::Infix(name), left]),
-            Fixity::Postfix => self.tasks.extend([Task::Postfix(name), left]),
+            Fixity::Infix => self.schedule([right(operands[1]), Task::Infix(name), left]),
+            Fixity::Postfix => self.schedule([Task::Postfix(name), left]),
             Fixity::Prefix => {
                 self.atom(name);
                 self.prefix = Some((name, self.out.len()));
@@ -342,14 +294,24 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// The last of them is done first.
+    #[inline]
+    fn schedule<const N: usize>(&mut self, tasks: [Task<'a>; N]) {
+        tasks.into_iter().for_each(|task| self.tasks.push(task));
+    }
+
     /// Opens a parenthesis that closes once the tasks pushed after this are done.
     fn open(&mut self) {
         self.token("(");
         self.tasks.push(Task::Close(')'));
     }
 
+    #[inline]
     fn comma(&mut self) {
-        self.out.push_str(if self.options.spacing { ", " } else { "," });
+        self.out.push(',');
+        if self.options.spacing {
+            self.out.push(' ');
+        }
     }
 
     fn name(&mut self, term: Cell) {
@@ -369,6 +331,7 @@ impl<'a> Writer<'a> {
         self.separate(at)
     }
 
+    #[inline]
     pub fn token(&mut self, token: &str) {
         let at = self.out.len();
         self.out.push_str(token);
@@ -378,6 +341,11 @@ impl<'a> Writer<'a> {
     /// Puts a space before the token just written at `at` if it would run into the one before, and says if it did.
     #[inline]
     fn separate(&mut self, at: usize) -> bool {
+        let follows_punctuation = at > 0 && matches!(self.out.as_bytes()[at - 1], b',' | b'(' | b'[');
+        !follows_punctuation && self.separate_if_needed(at)
+    }
+
+    fn separate_if_needed(&mut self, at: usize) -> bool {
         let (Some(last), Some(first)) = (self.out[self.start..at].chars().next_back(), self.out[at..].chars().next())
         else {
             return false;

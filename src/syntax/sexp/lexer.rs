@@ -10,7 +10,7 @@ pub type Token = Spanned<Kind>;
 
 #[derive(Clone, Copy, Debug, Logos, PartialEq, Eq)]
 #[logos(skip r"[\s\u{feff}]+")]
-#[logos(skip(r";[^\n]*", allow_greedy = true))]
+#[logos(skip(r";[^\r\n]*", allow_greedy = true))]
 pub enum Kind {
     #[token("(")]
     Open,
@@ -72,7 +72,11 @@ pub fn is_plain_symbol(name: &str) -> bool {
 fn classify(word: &str) -> Kind {
     let unsigned = word.strip_prefix(['-', '+']).unwrap_or(word);
     let digits = run_length(unsigned, |digit| digit.is_ascii_digit());
-    match word.chars().find(|&character| character == ',' || is_invisible(character) || is_curly_quote(character)) {
+    let is_refused = |character: char| match character {
+        '!'..='~' => character == ',',
+        _ => is_invisible(character) || is_curly_quote(character),
+    };
+    match word.chars().find(|&character| is_refused(character)) {
         Some(',') => Kind::Invalid(SyntaxErrorKind::CommaInSexp),
         Some(character) => Kind::Invalid(complaint(character)),
         None if word == "<-" => Kind::Arrow,

@@ -19,7 +19,7 @@ use std::ops::Range;
 use lalrpop_util::ParseError;
 
 use self::lexer::{Kind, Token, tokens};
-pub use self::writer::{write_sexp, write_sexp_clause};
+pub use self::writer::{write_sexp, write_sexp_clause, write_sexp_with};
 use super::builder::Builder;
 use super::error::bracket_error;
 use super::{SyntaxError, SyntaxErrorKind};
@@ -45,14 +45,17 @@ impl Parser {
         builder: &mut Builder,
         position: &mut usize,
         is_first: bool,
+        max_tokens: usize,
     ) -> Result<Option<(Cell, Range<usize>)>, SyntaxError> {
         let text = builder.text;
         if is_first {
             self.open_text(text, position);
         }
+        let prompt = prompt(text, position);
         let Some(first) = self.first_token(text, position)? else { return Ok(None) };
-        self.collect_clause(text, first, position)?;
+        self.collect_clause(text, first, position, max_tokens)?;
         match grammar::ClauseParser::new().parse(builder, self.clause.iter().map(|&token| Ok(token))) {
+            Ok(goal) if let Some(start) = prompt => Ok(Some((terms::query(builder, goal), start..*position))),
             Ok(term) => Ok(Some((term, first.start..*position))),
             Err(error) => Err(self.explain(error, text, first)),
         }
@@ -105,7 +108,13 @@ impl Parser {
     }
 
     /// Gathers the tokens of the clause that `first` opens, and moves `position` past them.
-    fn collect_clause(&mut self, text: &str, first: Token, position: &mut usize) -> Result<(), SyntaxError> {
+    fn collect_clause(
+        &mut self,
+        text: &str,
+        first: Token,
+        position: &mut usize,
+        max_tokens: usize,
+    ) -> Result<(), SyntaxError> {
         self.clause.clear();
         self.clause.push(first);
         let (mut depth, mut previous, mut column) = (1_usize, first, None);
@@ -128,6 +137,11 @@ impl Parser {
                     break;
                 }
                 _ => {}
+            }
+            if self.clause.len() > max_tokens {
+                *position =
+                    if depth == 0 { token.end } else { find_end(text, token.end, &mut depth).unwrap_or(text.len()) };
+                return Err(SyntaxErrorKind::TooLarge.at(first.span()));
             }
             self.clause.push(token);
             if depth == 0 && !(successor.is_some() && self.closes_outer(text, token)) {
@@ -177,6 +191,14 @@ impl Parser {
     }
 }
 
+/// Steps over a `?-` that stands before a clause, and returns where it starts.
+fn prompt(text: &str, position: &mut usize) -> Option<usize> {
+    let mut tokens = tokens(text, *position);
+    let prompt = tokens.next().filter(|first| &text[first.span()] == "?-")?;
+    *position = tokens.next().filter(|next| next.kind == Kind::Open)?.start;
+    Some(prompt.start)
+}
+
 /// Where the parentheses close that are open at `start`, `depth` of them, or else the first that open after it.
 pub fn find_end(text: &str, start: usize, depth: &mut usize) -> Result<usize, SyntaxError> {
     for token in tokens(text, start) {
@@ -186,7 +208,7 @@ pub fn find_end(text: &str, start: usize, depth: &mut usize) -> Result<usize, Sy
             Kind::Invalid(SyntaxErrorKind::UnclosedQuote(_)) => *depth = 0,
             _ => {}
         }
-        if *depth == 0 {
+        if *depth == 0 && &text[token.span()] != "?-" {
             return Ok(token.end);
         }
     }

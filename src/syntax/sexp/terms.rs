@@ -6,17 +6,22 @@ use crate::syntax::{Quoted, SyntaxError};
 use crate::term::{Atom, Cell};
 
 /// `head :- goals`, or just the head if there are no goals above the mark.
-pub fn rule(builder: &mut Builder, arrow: Token, head: Cell, goals: Mark) -> Cell {
+pub fn rule(builder: &mut Builder, head: Cell, goals: Mark) -> Cell {
     let Some(mut body) = builder.pop(goals) else { return head };
     while let Some(goal) = builder.pop(goals) {
-        body = builder.term(Atom::COMMA, arrow.span(), &[goal, body]);
+        body = builder.term(Atom::COMMA, &[goal, body]);
     }
-    builder.term(Atom::NECK, arrow.span(), &[head, body])
+    builder.term(Atom::NECK, &[head, body])
+}
+
+/// What `?- (goal)` stands for, as in Prolog.
+pub fn query(builder: &mut Builder, goal: Cell) -> Cell {
+    builder.term(Atom::QUERY, &[goal])
 }
 
 pub fn compound(builder: &mut Builder, name: Token, arguments: Mark) -> Result<Cell, SyntaxError> {
     let atom = match name.kind {
-        Kind::QuotedSymbol => builder.quoted_name(name.start)?,
+        Kind::QuotedSymbol => builder.quoted_name(name.span())?,
         _ => builder.atoms.intern(&builder.text[name.span()]),
     };
     builder.compound(atom, name.span(), arguments)
@@ -28,7 +33,7 @@ pub fn number(builder: &mut Builder, token: Token) -> Result<Cell, SyntaxError> 
 }
 
 pub fn string(builder: &mut Builder, token: Token) -> Result<Cell, SyntaxError> {
-    builder.quoted_text(token.start, Quoted::String)
+    builder.quoted_text(token.span(), Quoted::String)
 }
 
 pub fn variable(builder: &mut Builder, token: Token) -> Cell {

@@ -4,20 +4,35 @@ use std::fmt::Write;
 
 use super::lexer::is_plain_symbol;
 use crate::syntax::names::Names;
-use crate::syntax::{format_float, quoted};
+use crate::syntax::{WriteOptions, format_float, quoted};
 use crate::term::{Atom, Atoms, Cell, Functor, Tag, Terms, View};
 
 /// Appends `term` as it would stand as an argument, so an atom is bare; but a rule is written `(<- head goal ...)`.
 pub fn write_sexp(out: &mut String, cells: &[Cell], term: Cell, atoms: &Atoms, variable_names: &[(Cell, Atom)]) {
-    Writer { out, cells, atoms, names: Names::new(cells, term, atoms, variable_names) }.whole(term);
+    write_sexp_with(out, cells, term, atoms, &WriteOptions { variable_names, ..WriteOptions::default() }, false);
 }
 
 /// Appends `term` as a clause that reads back as the same term. Variables without a name in `variable_names` become
 /// `?A`, `?B` and so on, or `?_` if they occur once.
 pub fn write_sexp_clause(out: &mut String, cells: &[Cell], term: Cell, atoms: &Atoms, variable_names: &[(Cell, Atom)]) {
-    let mut names = Names::new(cells, term, atoms, variable_names);
-    names.name_the_rest(cells, term);
-    let mut writer = Writer { out, cells, atoms, names };
+    write_sexp_with(out, cells, term, atoms, &WriteOptions { variable_names, ..WriteOptions::default() }, true);
+}
+
+/// Either of those. Of the options, only `variable_names` and `max_bytes` apply.
+pub fn write_sexp_with(
+    out: &mut String,
+    cells: &[Cell],
+    term: Cell,
+    atoms: &Atoms,
+    options: &WriteOptions,
+    is_clause: bool,
+) {
+    let mut writer =
+        Writer { out, cells, atoms, options, names: Names::new(cells, term, atoms, options.variable_names) };
+    if !is_clause {
+        return writer.whole(term);
+    }
+    writer.names.name_the_rest(cells, term);
     match cells.resolve(term).tag() {
         Tag::Compound => writer.whole(term),
         Tag::Atom => writer.goal(term),
@@ -41,6 +56,7 @@ struct Writer<'a> {
     out: &'a mut String,
     cells: &'a [Cell],
     atoms: &'a Atoms,
+    options: &'a WriteOptions<'a>,
     names: Names<'a>,
 }
 
@@ -89,7 +105,7 @@ impl<'a> Writer<'a> {
     }
 
     fn run(&mut self, mut tasks: Vec<Task<'a>>) {
-        while let Some(task) = tasks.pop() {
+        while let Some(task) = tasks.pop().filter(|_| !self.options.is_too_long(self.out)) {
             match task {
                 Task::Term(term) if self.names.is_cycle(self.cells.resolve(term)) => {
                     self.name(self.cells.resolve(term))
@@ -123,7 +139,7 @@ impl<'a> Writer<'a> {
             View::Variable(variable) => self.name(variable),
             View::Atom(Atom::NIL) => self.out.push_str("[]"),
             View::Atom(name) => self.symbol(name),
-            View::Integer(value) => _ = write!(self.out, "{value}"),
+            View::Integer(value) => self.out.push_str(itoa::Buffer::new().format(value)),
             View::Big(big) => _ = write!(self.out, "{}", big.value()),
             View::Float(value) => self.out.push_str(&format_float(value)),
             View::String(text) => quoted::write(self.out, text, '"', false),

@@ -176,14 +176,19 @@ fn outer_parentheses_are_optional() {
 }
 
 #[test]
-fn variables_and_names_know_their_places() {
+fn a_prompt_before_an_s_expression_makes_a_query() {
+    let mut desk = Desk::new(false);
+    let read = desk.read_all("?- (p ?-)\n?-(q) (r)", Syntax::Sexp).into_iter().map(Result::unwrap);
+    let canonical = WriteOptions { letter_variables: true, ..WriteOptions::canonical() };
+    assert_eq!(read.map(|parsed| desk.write(parsed.term, &canonical)).collect::<Vec<_>>(), ["?-(p(_))", "?-(q)", "r"]);
+}
+
+#[test]
+fn variables_know_their_places() {
     let (mut desk, text) = (Desk::new(false), " p(X, _, Y) :- q, X > 1. r.");
     let parsed = desk.read(text, Syntax::Prolog).unwrap();
     let variables: Vec<_> = parsed.variables.iter().map(|named| (named.span.start, named.occurrences)).collect();
     assert_eq!((parsed.span, variables), (1..24, vec![(3, 2), (9, 1)]));
-    let spans: Vec<_> =
-        desk.reader.name_spans().into_iter().map(|(functor, span)| (&text[span], functor.arity())).collect();
-    assert_eq!(spans, [("p", 3), (":-", 2), ("q", 0), (",", 2), (">", 2)]);
 }
 
 #[test]

@@ -170,3 +170,10 @@ fn every_predicate_of_the_system_has_help() {
         exports.filter(|&&(name, arity)| !name.starts_with('$') && !is_described(name, arity)).collect();
     assert!(missing.is_empty(), "{missing:?}");
 }
+
+#[test]
+fn typed_grammar_rules_and_committed_rules_add_up() {
+    let input =
+        "g --> [a].\ng --> [b].\n:all phrase(g, L)\nsign(0, S) => S = zero.\nsign(_, S) => S = other.\nsign(1, S).\n";
+    assert_eq!(run(&[], input).output, "L = [a]\nL = [b]\n2 answers.\nS = other.\n");
+}

@@ -164,6 +164,52 @@ fn lines_that_are_typed_while_a_query_runs_are_kept() {
 }
 
 #[test]
+fn every_line_of_a_paste_is_run_in_turn() {
+    let sums: String = (1..=200).map(|number| format!("Sum is {number} +\r\t1000.\r")).collect();
+    with_family(|terminal| {
+        terminal.enter(&format!("parent(tom, C).\r7 = Seven.\rread(Term).\rpasted.\r{sums}"));
+        terminal.shows("C = bob ;").shows("Seven = 7.").shows("Term = pasted.");
+        (1001..=1200).for_each(|sum| _ = terminal.shows(&format!("Sum = {sum}.")));
+    });
+}
+
+#[test]
+fn a_bracketed_paste_is_kept_while_more_answers_are_on_offer() {
+    with_family(|terminal| {
+        terminal.enter("parent(tom, C).\r").shows("Enter stop").press("\u{1b}[200~X is 6 * 7.\u{1b}[201~\r\r");
+        terminal.shows("X = 42.");
+    });
+}
+
+#[test]
+fn control_d_that_is_typed_while_a_query_runs_leaves() {
+    let folder = tempdir().unwrap();
+    let mut terminal = Terminal::start(folder.path(), &[], false);
+    terminal.enter("format('~a~a~n', [wai, ting]), repeat, exists_file(go), !.\r").shows("waiting");
+    terminal.press(&format!("X is 2 + 2.\r{CONTROL_D}end")).shows("end");
+    fs::write(folder.path().join("go"), "").unwrap();
+    terminal.shows("X = 4.").0.exp_eof().unwrap();
+}
+
+#[test]
+fn a_history_that_cannot_be_kept_is_reported_and_the_query_still_runs() {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join("history")).unwrap();
+    let mut terminal = Terminal::start(folder.path(), &[], false);
+    terminal.enter("X is 6 * 7.\r").shows("cannot keep the history").shows("X = 42.");
+    assert!(!terminal.enter("true.\r").leave().contains("history"));
+}
+
+#[test]
+fn a_long_history_keeps_its_latest_entries() {
+    let folder = tempdir().unwrap();
+    let entries = |from| (from..=20_000).map(|number| format!("X is {number} +\\n1.\n")).collect::<String>();
+    fs::write(folder.path().join("history"), format!("#V2\n{}", entries(1))).unwrap();
+    Terminal::start(folder.path(), &[], false).enter(&format!("{UP}\r")).shows("X = 20001.").leave();
+    assert!(fs::read_to_string(folder.path().join("history")).unwrap() == format!("#V2\n{}", entries(10_001)));
+}
+
+#[test]
 fn the_refinement_dialogue_forgives_a_mistake() {
     let folder = tempdir().unwrap();
     let mut terminal = Terminal::start(folder.path(), &["example:nim"], false);

@@ -3,15 +3,17 @@
 //! Whoever reads next gets the next byte. Output is flushed only when a read has to wait, which keeps a long script
 //! fast.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+mod program;
+
+use std::io::{self, IsTerminal, Read};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use console::{Key, Term};
-
+pub use self::program::ProgramInput;
 use super::console::Console;
-use super::editor::Editor;
+use super::editor::{Editor, Key};
 use super::entries::{Entry, Splitter};
-use crate::engine::Interrupter;
+use crate::syntax::is_layout;
+use crate::world::as_utf8;
 
 /// A handle on a source of lines.
 #[derive(Clone)]
@@ -28,12 +30,15 @@ struct State {
     used: usize,
     /// The line of the next unused byte.
     line: usize,
+    /// The most bytes that one entry may have.
+    limit: usize,
 }
 
 enum Source {
     /// There is nothing but the first chunk.
     Fixed,
-    Pipe(Console),
+    /// The reader is made by whoever reads first: the top level takes text, and a program may want bytes.
+    Pipe(Console, Option<Box<dyn Read + Send>>),
     Terminal(Console, Box<Editor>),
 }
 
@@ -48,19 +53,33 @@ pub enum Prompt<'a> {
 const CHUNK_BYTES: usize = 1 << 16;
 
 impl Input {
-    pub fn standard(console: Console) -> Input {
+    pub fn standard(console: Console, limit: usize) -> Input {
         let is_terminal = io::stdin().is_terminal();
-        let source = if is_terminal { Source::Terminal(console, Box::default()) } else { Source::Pipe(console) };
-        Input::new("input", source, "")
+        let source = if is_terminal { Source::Terminal(console, Box::default()) } else { Source::Pipe(console, None) };
+        Input::new("input", source, "", limit)
     }
 
     pub fn of_lines(name: &'static str, lines: &[impl AsRef<str>]) -> Input {
-        Input::new(name, Source::Fixed, &lines.iter().flat_map(|line| [line.as_ref(), "\n"]).collect::<String>())
+        Input::new(
+            name,
+            Source::Fixed,
+            &lines.iter().flat_map(|line| [line.as_ref(), "\n"]).collect::<String>(),
+            usize::MAX,
+        )
     }
 
-    fn new(name: &'static str, source: Source, text: &str) -> Input {
+    fn new(name: &'static str, source: Source, text: &str, limit: usize) -> Input {
         let chunk = text.as_bytes().into();
-        Input(Arc::new(Mutex::new(State { name, source, chunk, position: 0, taken: String::new(), used: 0, line: 1 })))
+        Input(Arc::new(Mutex::new(State {
+            name,
+            source,
+            chunk,
+            position: 0,
+            taken: String::new(),
+            used: 0,
+            line: 1,
+            limit,
+        })))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -117,7 +136,7 @@ impl Input {
         let entry = Entry { kind, text, source: state.name, line: state.line };
         state.advance(end - span.start);
         // The end of a query's line is not the program's input.
-        let rest = state.taken[state.used..].trim_start_matches([' ', '\t', '\r']);
+        let rest = state.taken[state.used..].trim_start_matches(|next| is_layout(next) && next != '\n');
         if !entry.text.ends_with('\n') && rest.starts_with(['\n', '%']) {
             state.discard();
         }
@@ -149,16 +168,20 @@ impl Input {
             let line = self.answer(console, prompt, |line| line.trim().len() > 1 || line.trim() == ";")?;
             return Ok(line.map(|line| line.trim().chars().next().unwrap_or('\n')));
         }
-        console.end_line();
-        console.print(prompt);
-        console.flush_now();
-        let key = match Term::stdout().read_key_raw()? {
-            Key::CtrlC | Key::Char('\u{4}') => return Err(io::ErrorKind::Interrupted.into()),
-            Key::Char(key) if !key.is_control() => key,
+        let key = match self.press(prompt)? {
+            Key::Character(key) if !key.is_control() => key,
             _ => ' ',
         };
-        console.print(&format!("{key}\n"));
+        console.print_lines(&format!("{prompt}{key}"));
         Ok(Some(key))
+    }
+
+    /// Shows a prompt until a person presses a key. Ctrl-C and Ctrl-D are `Interrupted` errors.
+    pub fn press(&self, prompt: &str) -> io::Result<Key> {
+        match &mut self.state().source {
+            Source::Terminal(console, editor) => editor.read_key(prompt, console),
+            _ => Ok(Key::Other),
+        }
     }
 
     /// The next line without its end, or `None` at the end of the input. Ctrl-C is an `Interrupted` error.
@@ -171,7 +194,7 @@ impl Input {
         }
         let line = state.taken[state.used..].to_owned();
         state.discard();
-        Ok(Some(line.trim_end_matches(['\r', '\n']).to_owned()))
+        Ok(Some(line.trim_end_matches('\n').to_owned()))
     }
 }
 
@@ -189,17 +212,25 @@ impl State {
         self.advance(self.taken.len() - self.used);
     }
 
-    /// Adds a line to `taken`, and returns whether there was one.
+    /// Adds a line to `taken`, ended by a line feed whatever it ended in, and returns whether there was one.
     fn take_line(&mut self, prompt: Prompt) -> io::Result<bool> {
-        let mut line = Vec::new();
-        while line.last() != Some(&b'\n') && self.fill(prompt)? {
-            self.position += (&self.chunk[self.position..]).read_until(b'\n', &mut line)?;
+        let (mut line, mut ending) = (Vec::new(), None);
+        while ending.is_none() && self.fill(prompt)? {
+            let rest = &self.chunk[self.position..];
+            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            line.extend_from_slice(&rest[..length]);
+            ending = rest.get(length).copied();
+            self.position += length + usize::from(ending.is_some());
+            if self.taken.len() + line.len() > self.limit {
+                return Err(io::Error::other("an entry is too large for the memory limit"));
+            }
         }
-        self.taken.push_str(&String::from_utf8_lossy(&line));
-        if line.last().is_some_and(|&last| last != b'\n') {
-            self.taken.push('\n');
+        if ending == Some(b'\r') && self.fill(prompt)? && self.chunk[self.position] == b'\n' {
+            self.position += 1;
         }
-        Ok(!line.is_empty())
+        let is_line = ending.is_some() || !line.is_empty();
+        self.taken.extend(is_line.then_some([&String::from_utf8_lossy(&line), "\n"]).into_iter().flatten());
+        Ok(is_line)
     }
 
     /// Waits for more if the chunk is used up, and returns whether there is any.
@@ -207,10 +238,14 @@ impl State {
         if self.position == self.chunk.len() {
             self.chunk = match &mut self.source {
                 Source::Fixed => return Ok(false),
-                Source::Pipe(console) => {
+                Source::Pipe(console, reader) => {
                     console.flush_now();
+                    let reader = reader.get_or_insert_with(|| match prompt {
+                        Prompt::TopLevel(_) => Box::new(as_utf8(io::stdin())),
+                        Prompt::Written => Box::new(io::stdin()),
+                    });
                     let mut bytes = vec![0; CHUNK_BYTES];
-                    let length = io::stdin().read(&mut bytes)?;
+                    let length = reader.read(&mut bytes)?;
                     bytes[..length].into()
                 }
                 Source::Terminal(console, editor) => {
@@ -221,56 +256,5 @@ impl State {
             self.position = 0;
         }
         Ok(self.position < self.chunk.len())
-    }
-}
-
-/// The program's standard input. It offers one line at a time, so a reader that buffers takes no later query.
-pub struct ProgramInput {
-    input: Input,
-    interrupter: Interrupter,
-    /// The chunk that was last offered, and where its line ends.
-    offered: (Arc<[u8]>, usize),
-}
-
-impl ProgramInput {
-    pub fn new(input: Input, interrupter: Interrupter) -> ProgramInput {
-        ProgramInput { input, interrupter, offered: Default::default() }
-    }
-}
-
-impl BufRead for ProgramInput {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        let mut state = self.input.state();
-        if state.used < state.taken.len() {
-            state.chunk = [&state.taken.as_bytes()[state.used..], &state.chunk[state.position..]].concat().into();
-            (state.position, state.used, state.taken) = (0, 0, String::new());
-        }
-        state.fill(Prompt::Written).map_err(|error| match error.kind() {
-            // A reader would try again after `Interrupted`.
-            io::ErrorKind::Interrupted => {
-                self.interrupter.interrupt();
-                io::Error::other("interrupted")
-            }
-            _ => error,
-        })?;
-        if !Arc::ptr_eq(&self.offered.0, &state.chunk) || self.offered.1 <= state.position {
-            let length = (&state.chunk[state.position..]).skip_until(b'\n')?;
-            self.offered = (state.chunk.clone(), state.position + length);
-        }
-        Ok(&self.offered.0[state.position..self.offered.1])
-    }
-
-    fn consume(&mut self, length: usize) {
-        let mut state = self.input.state();
-        state.position = (state.position + length).min(state.chunk.len());
-        state.line += usize::from(length > 0 && state.chunk[..state.position].ends_with(b"\n"));
-    }
-}
-
-impl Read for ProgramInput {
-    fn read(&mut self, target: &mut [u8]) -> io::Result<usize> {
-        let length = self.fill_buf()?.read(target)?;
-        self.consume(length);
-        Ok(length)
     }
 }
