@@ -1,5 +1,8 @@
 //! The `hindsight` command.
 
+#[cfg(target_os = "linux")]
+mod allocator;
+
 use std::process::ExitCode;
 
 use clap::Parser;

@@ -10,8 +10,6 @@ pub const BUILTINS: &[Builtin] = functions! {
         "Copy is Term with new variables, which have no attributes.";
     Sensitive "unifiable(?Left, ?Right, -Unifier)" => unifier,
         "Unifier lists the bindings, as Variable = Value, that would unify the two terms.";
-    Sensitive "$unifier(?Left, ?Right, -Unifier)" => unifier,
-        "unifiable/3, under a name that no program defines.";
     Sensitive "$attributes(?Term, -Attributes)" => |m, a| Ok(m.unify(a[1], m.attributes(a[0]).unwrap_or(Cell::NIL))),
         "The attributes of a variable, and [] for any other term.";
     Sensitive "$set_attributes(?Term, +Attributes)" => set_attributes,

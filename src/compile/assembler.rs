@@ -1,7 +1,7 @@
 //! Collects instructions, turns labels into distances, and drops the instructions that do nothing.
 
 use super::coalesce::coalesce;
-use super::{EntryId, EntryPoint, Instruction, Label, Slot};
+use super::{EntryId, EntryPoint, FrameShape, Instruction, Label};
 
 #[derive(Default)]
 pub struct Assembler {
@@ -38,8 +38,12 @@ impl Assembler {
         self.positions[label.0 as usize] = self.instructions.len();
     }
 
-    pub fn entry(&mut self, id: EntryId, live_slots: Option<Box<[Slot]>>, level_slots: Box<[Slot]>) {
-        self.entries.push(EntryPoint { id, position: self.instructions.len(), live_slots, level_slots });
+    pub fn entry(&mut self, id: EntryId, frame: Option<FrameShape>) {
+        self.entries.push(EntryPoint { id, position: self.instructions.len(), frame });
+    }
+
+    pub fn entries(&self) -> usize {
+        self.entries.len()
     }
 
     pub fn finish(mut self, first_temporary: usize) -> (Vec<Instruction>, Vec<EntryPoint>) {

@@ -1,8 +1,8 @@
 //! Rewrites clauses as [`Goal`]s: names are resolved, and every control construct becomes a choice and a cut.
 
-use super::goal::{Body, Choice, Goal};
-use super::passes::Passes;
-use super::{Callee, CompileError, Linker, MAX_NESTING, Options, Orderings, Source, Types};
+use super::goal::{Body, Choice, Goal, Target};
+use super::passes::{Passes, wake_after_bindings};
+use super::{BuiltinId, Callee, CompileError, Linker, MAX_NESTING, Options, Orderings, Source, Types};
 use crate::term::{Atom, Cell, Functor, Heap, Term, Terms, View};
 
 /// Whether a functor is syntax to the compiler, which no program can redefine.
@@ -24,6 +24,7 @@ pub struct Normaliser<'a> {
     options: Options,
     linker: &'a mut dyn Linker,
     widest_call: usize,
+    conditions: Vec<Cell>,
 }
 
 /// Where a goal stands.
@@ -37,7 +38,7 @@ struct Context {
 
 impl Normaliser<'_> {
     pub fn run(source: Source, options: Options, linker: &mut dyn Linker) -> Result<Body, CompileError> {
-        let mut this = Normaliser { heap: source.heap, options, linker, widest_call: 0 };
+        let mut this = Normaliser { heap: source.heap, options, linker, widest_call: 0, conditions: Vec::new() };
         let mut parameters: Vec<Cell> = (0..source.arity).map(|_| this.heap.variable()).collect();
         let level = this.heap.variable();
         let mut branches = Vec::new();
@@ -61,10 +62,10 @@ impl Normaliser<'_> {
         if let Some(instruments) = options.instruments {
             passes.pin_calls(&mut goals, false, instruments);
         }
-        if let Some(wakes) = options.wakes {
-            passes.wake_after_bindings(&mut goals, false, &mut parameters.iter().copied().collect(), wakes);
-        }
-        Ok(Body { heap: this.heap, parameters, goals, widest_call: this.widest_call })
+        let Normaliser { heap, widest_call, conditions, .. } = this;
+        let mut body = Body { heap, parameters, goals, widest_call, conditions, wakes: false };
+        options.wakes.into_iter().for_each(|wakes| wake_after_bindings(&mut body, false, wakes));
+        Ok(body)
     }
 
     fn operands(&self, term: Cell) -> Vec<Cell> {
@@ -151,6 +152,7 @@ impl Normaliser<'_> {
             }
             choice.branches.push(goals);
         }
+        self.conditions.extend((choice.branches.len() > 1).then_some(choice.level));
         Ok(Goal::Choice(choice))
     }
 
@@ -158,6 +160,7 @@ impl Normaliser<'_> {
     fn soft_choice(&mut self, [condition, then, otherwise]: [Cell; 3], context: Context) -> Result<Goal, CompileError> {
         let choicepoint = self.heap.variable();
         let (mut first, mut second) = (vec![Goal::Level(choicepoint)], vec![Goal::Level(self.heap.variable())]);
+        self.conditions.push(choicepoint);
         self.opaque(condition, context, &mut first)?;
         first.push(Goal::Builtin(self.options.soft_cut, vec![choicepoint]));
         self.conjunction(then, context, &mut first)?;
@@ -191,14 +194,10 @@ impl Normaliser<'_> {
         }
         match callee {
             Callee::Intrinsic => goals.extend(intrinsic(functor.name(), &operands)),
-            Callee::Builtin { builtin, .. } => goals.push(match operands[..] {
-                [term, name, arity] if functor.name() == Atom::FUNCTOR => Goal::Functor(builtin, [term, name, arity]),
-                [order, left, right] if functor.name() == Atom::COMPARE => Goal::Rank(builtin, [order, left, right]),
-                _ => Goal::Builtin(builtin, operands),
-            }),
+            Callee::Builtin { builtin, .. } => self.builtin(builtin, functor.name(), operands, goals),
             Callee::Routine { entry, .. } | Callee::Predicate { entry, .. } => {
                 self.widest_call = self.widest_call.max(operands.len());
-                goals.push(Goal::Call(entry, operands));
+                goals.push(Goal::Call(Target { entry, name: Some((context.module, functor)) }, operands));
             }
             Callee::Inline { clause, .. } => {
                 let body = self.unfold(&clause, &operands);
@@ -206,6 +205,24 @@ impl Normaliser<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Some built-ins have instructions for their common cases.
+    fn builtin(&mut self, builtin: BuiltinId, name: Atom, operands: Vec<Cell>, goals: &mut Vec<Goal>) {
+        match (name, &operands[..]) {
+            (Atom::FUNCTOR, &[term, name, arity]) => goals.push(Goal::Functor(builtin, [term, name, arity])),
+            (Atom::COMPARE, &[order, left, right]) => goals.push(Goal::Rank(builtin, [order, left, right])),
+            (Atom::NOT_UNIFIABLE, &[left, right]) => goals.push(Goal::Differ(builtin, [left, right])),
+            (Atom::BEFORE | Atom::AFTER | Atom::NOT_BEFORE | Atom::NOT_AFTER, &[left, right]) => {
+                let outcome = if matches!(name, Atom::BEFORE | Atom::NOT_BEFORE) { Atom::LESS } else { Atom::GREATER };
+                let (order, wanted) = (self.heap.variable(), matches!(name, Atom::BEFORE | Atom::AFTER));
+                goals.extend([
+                    Goal::Rank(builtin, [order, left, right]),
+                    Goal::Identical(wanted, order, outcome.into()),
+                ]);
+            }
+            _ => goals.push(Goal::Builtin(builtin, operands)),
+        }
     }
 
     /// The body of `clause`, with `operands` in place of the variables of its head.

@@ -55,10 +55,12 @@ impl Generator<'_> {
         let mut pending = vec![(term, false)];
         while let Some((term, ready)) = pending.pop() {
             let literal = sizes.get(&term).is_some_and(|&size| size > LITERAL_CELLS);
-            let arguments = self.cells.arguments(term).iter().map(|&argument| self.cells.resolve(argument));
+            let run = if literal { Vec::new() } else { self.run_from(term, &sizes) };
+            let last = run.last().map_or(&[][..], |&last| self.cells.arguments(last));
             if !ready && !literal {
                 pending.push((term, true));
-                pending.extend(arguments.filter(|&argument| is_built(argument)).map(|argument| (argument, false)));
+                let inner = last.iter().map(|&argument| self.cells.resolve(argument));
+                pending.extend(inner.filter(|&argument| is_built(argument)).map(|argument| (argument, false)));
                 continue;
             }
             let to = if pending.is_empty() { target } else { spare.pop().unwrap_or_else(|| self.temporary()) };
@@ -66,18 +68,35 @@ impl Generator<'_> {
                 self.code.emit(Instruction::Literal { to, term: Box::new(Term::new(self.cells, term)) });
             } else {
                 self.open(to, term);
-                for argument in arguments {
-                    match is_built(argument).then(|| built.pop()).flatten() {
-                        Some(from) => {
-                            self.code.emit(Instruction::Push { from });
-                            spare.push(from);
-                        }
-                        None => self.push(argument, &mut spare),
+            }
+            for (number, &part) in run.iter().enumerate() {
+                for argument in self.cells.arguments(part).iter().map(|&argument| self.cells.resolve(argument)) {
+                    if !is_built(argument) {
+                        self.push(argument, &mut spare);
+                    } else if number + 1 < run.len() {
+                        self.code.emit(Instruction::PushNext { tag: argument.tag() });
+                        let header = self.cells.key(argument).filter(|_| argument.is(Tag::Compound));
+                        header.into_iter().for_each(|value| self.code.emit(Instruction::PushConstant { value }));
+                    } else if let Some(from) = built.pop() {
+                        self.code.emit(Instruction::Push { from });
+                        spare.push(from);
                     }
                 }
             }
             built.push(to);
         }
+    }
+
+    /// A term, and each last argument in turn that can be laid out straight after it. Such a list is read in the order of
+    /// its addresses, which the processor is best at.
+    fn run_from(&self, term: Cell, sizes: &FxHashMap<Cell, usize>) -> Vec<Cell> {
+        let next = |term: &Cell| {
+            let (&last, others) = self.cells.arguments(*term).split_last()?;
+            let last = self.cells.resolve(last);
+            let follows = last.is_compound() && sizes.get(&last).is_none_or(|&size| size <= LITERAL_CELLS);
+            (follows && !others.iter().any(|&other| is_built(self.cells.resolve(other)))).then_some(last)
+        };
+        std::iter::successors(Some(term), next).collect()
     }
 
     fn open(&mut self, to: Register, term: Cell) {

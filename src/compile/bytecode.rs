@@ -5,6 +5,7 @@
 
 use std::sync::OnceLock;
 
+use super::goal::Body;
 use super::liveness::liveness;
 use super::{Profile, RegisterSet};
 use crate::term::{Atom, Cell, Functor, Tag, Term};
@@ -20,6 +21,8 @@ pub struct Code {
     pub registers: usize,
     /// The size of its largest frame.
     pub slots: u16,
+    /// What it was made from, if it has entries that may need to be made again.
+    pub(super) body: Option<Body>,
     pub(super) live: OnceLock<Vec<RegisterSet>>,
 }
 
@@ -48,10 +51,18 @@ impl From<Instruction> for Line {
 pub struct EntryPoint {
     pub id: EntryId,
     pub position: usize,
-    /// The slots of the current frame that are live here, or `None` where this code has no frame.
-    pub live_slots: Option<Box<[Slot]>>,
+    /// `None` where this code has no frame.
+    pub frame: Option<FrameShape>,
+}
+
+/// What the current frame holds at an entry.
+#[derive(Clone, Debug, Default)]
+pub struct FrameShape {
+    pub live: Box<[Slot]>,
     /// Those of them that hold a level to cut back to.
-    pub level_slots: Box<[Slot]>,
+    pub levels: Box<[Slot]>,
+    /// Whether the goal that it waits for stands in a condition, so that its failure would be acted on.
+    pub is_in_condition: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -93,6 +104,8 @@ pub enum Instruction {
     Push { from: Register },
     PushConstant { value: Cell },
     PushVariable { to: Register },
+    /// Pushes a term whose own cells are pushed next.
+    PushNext { tag: Tag },
     /// Copies a large ground term to the heap.
     Literal { to: Register, term: Box<Term> },
 

@@ -7,9 +7,10 @@ use std::ops::ControlFlow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::goal::{Goal, Later};
+use super::goal::{Choice, Goal, Later};
+use super::resume::Remainder;
 use super::sequence::Generator;
-use super::{EntryId, Instruction, Register, Slot};
+use super::{EntryId, FrameShape, Instruction, Register, Slot};
 use crate::term::{Cell, variables};
 
 /// The code already made for what follows a call, by goal and frame layout, beside the position of its `Allocate`.
@@ -31,7 +32,7 @@ impl Generator<'_> {
         let frame = self.save(needed);
         self.state.forget_registers(self.first_temporary, needed);
         let live = self.state.live_slots();
-        let key = shared.map(|goal| (std::ptr::from_ref(goal), live.clone()));
+        let key = shared.map(|goal| (std::ptr::from_ref(goal), live));
         if let Some(&(continuation, original)) = key.as_ref().and_then(|key| self.continuations.get(key)) {
             if let Some(Instruction::Allocate { slots }) = *self.code.at(original) {
                 self.widen_frame(slots.into());
@@ -39,13 +40,27 @@ impl Generator<'_> {
             self.code.emit(Instruction::Call { target, arity, continuation });
             return ControlFlow::Break(());
         }
-        let continuation = self.linker.new_entry();
+        let continuation = (self.new_entry)();
         self.continuations.extend(key.map(|key| (key, (continuation, frame))));
         self.code.emit(Instruction::Call { target, arity, continuation });
-        let levels = live.iter().filter(|(variable, _)| self.levels.contains(variable)).map(|entry| entry.1).collect();
-        self.code.entry(continuation, Some(live.iter().map(|entry| entry.1).collect()), levels);
+        self.entry(continuation, later, None);
         self.code.emit(Instruction::Poll { live: 0 });
         ControlFlow::Continue(())
+    }
+
+    /// Starts the code that a return goes to, or that backtracking does, to try the `untried` branches of a choice.
+    pub fn entry(&mut self, id: EntryId, later: &Later, untried: Option<(&Choice, &[&[Goal]])>) {
+        let live = self.state.live_slots();
+        if self.sought == Some(self.code.entries()) {
+            self.remainder = Some(Remainder::new(self.state.frame.map(|_| &live[..]), later, untried));
+        }
+        let levels = live.iter().filter(|(variable, _)| self.levels.contains(variable));
+        let shape = self.state.frame.map(|_| FrameShape {
+            live: live.iter().map(|entry| entry.1).collect(),
+            is_in_condition: levels.clone().any(|(level, _)| self.conditions.contains(level)),
+            levels: levels.map(|entry| entry.1).collect(),
+        });
+        self.code.entry(id, shape);
     }
 
     pub fn last_call(&mut self, target: EntryId, operands: &[Cell]) {

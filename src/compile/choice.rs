@@ -6,7 +6,7 @@
 use super::goal::{Choice, Goal, Later, variables_of};
 use super::sequence::{End, Generator};
 use super::state::{Fact, State};
-use super::{Instruction, Label, Register, Slot};
+use super::{Instruction, Label, Register};
 
 /// The tests before a branch's cut.
 pub struct Guard {
@@ -80,17 +80,15 @@ impl Generator<'_> {
             true => self.keep_arguments(choice, branches),
             false => (self.keep_frame(choice, branches, later), 0),
         };
-        let live: Option<Box<[Slot]>> =
-            resumed.frame.map(|_| resumed.live_slots().iter().map(|entry| entry.1).collect());
-        let mut alternative = self.linker.new_entry();
+        let mut alternative = (self.new_entry)();
         self.code.emit(Instruction::Try { alternative, saved });
         self.state.exposed.clear();
         self.sequence(branches[0], later, end);
         for (number, branch) in branches.iter().enumerate().skip(1) {
-            self.code.entry(alternative, live.clone(), [].into());
             self.state = resumed.clone();
+            self.entry(alternative, later, Some((choice, &branches[number..])));
             if number + 1 < branches.len() {
-                alternative = self.linker.new_entry();
+                alternative = (self.new_entry)();
                 self.code.emit(Instruction::Retry { alternative, saved });
             } else {
                 self.code.emit(Instruction::Trust { saved });

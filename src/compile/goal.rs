@@ -3,9 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BuiltinId, EntryId, Orderings, Types};
-use crate::term::{Cell, Heap, variables};
+use crate::term::{Atom, Cell, Functor, Heap, variables};
 
 /// A whole predicate as one body.
+#[derive(Debug)]
 pub struct Body {
     pub heap: Heap,
     /// The variables that arrive in the first registers.
@@ -13,8 +14,20 @@ pub struct Body {
     pub goals: Vec<Goal>,
     /// The most arguments that any call passes.
     pub widest_call: usize,
+    /// The levels that conditions cut to, where failing would take another branch.
+    pub conditions: Vec<Cell>,
+    /// Whether it runs woken goals.
+    pub wakes: bool,
 }
 
+/// What a call goes to, beside the name that meant this when it was compiled.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub entry: EntryId,
+    pub name: Option<(Atom, Functor)>,
+}
+
+#[derive(Clone, Debug)]
 pub enum Goal {
     Unify(Cell, Cell),
     Is(Cell, Cell),
@@ -27,8 +40,10 @@ pub enum Goal {
     Functor(BuiltinId, [Cell; 3]),
     /// `compare/3`, and the built-in to call unless the order is a new variable.
     Rank(BuiltinId, [Cell; 3]),
+    /// `\=/2`, and the built-in to call unless a glance settles it.
+    Differ(BuiltinId, [Cell; 2]),
     Builtin(BuiltinId, Vec<Cell>),
-    Call(EntryId, Vec<Cell>),
+    Call(Target, Vec<Cell>),
     /// Gives a variable the present top of the choicepoint stack.
     Level(Cell),
     Cut(Cell),
@@ -39,6 +54,7 @@ pub enum Goal {
 }
 
 /// Alternatives, tried in order. A branch commits by cutting to `level`.
+#[derive(Clone, Debug)]
 pub struct Choice {
     pub level: Cell,
     pub branches: Vec<Vec<Goal>>,
@@ -58,7 +74,8 @@ impl Goal {
             Goal::Unify(left, right)
             | Goal::Is(left, right)
             | Goal::Compare(_, left, right)
-            | Goal::Identical(_, left, right) => [*left, *right].into_iter().for_each(visit),
+            | Goal::Identical(_, left, right)
+            | Goal::Differ(_, [left, right]) => [*left, *right].into_iter().for_each(visit),
             Goal::Type(_, term) | Goal::Level(term) | Goal::Cut(term) => visit(*term),
             Goal::Argument(terms) | Goal::Functor(_, terms) | Goal::Rank(_, terms) => {
                 terms.iter().copied().for_each(visit)
@@ -110,16 +127,23 @@ pub fn variables_of<'a>(cells: &[Cell], goals: impl IntoIterator<Item = &'a Goal
     found
 }
 
-/// The variables that are still needed after some goal.
+/// What comes after some goal.
 #[derive(Clone, Copy, Default)]
 pub struct Later<'a> {
-    /// Where each variable last occurs in the goal's own sequence.
+    /// The goal's own sequence, and where each variable last occurs in it.
+    pub goals: &'a [Goal],
     pub last_uses: Option<&'a FxHashMap<Cell, usize>>,
     pub position: usize,
     pub outer: Option<&'a Later<'a>>,
 }
 
 impl Later<'_> {
+    /// The goals that are left to run.
+    pub fn rest(&self) -> Vec<Goal> {
+        let sequences = std::iter::successors(Some(self), |later| later.outer);
+        sequences.flat_map(|later| later.goals.iter().skip(later.position + 1)).cloned().collect()
+    }
+
     pub fn needs(&self, variable: Cell) -> bool {
         std::iter::successors(Some(self), |later| later.outer).any(|later| {
             later.last_uses.and_then(|uses| uses.get(&variable)).is_some_and(|&last| last > later.position)

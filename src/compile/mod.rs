@@ -22,6 +22,7 @@ mod liveness;
 mod operands;
 mod passes;
 mod profile;
+mod resume;
 mod sequence;
 mod state;
 mod unify;
@@ -30,9 +31,11 @@ pub use body::{control_operands, is_control};
 pub use bytecode::*;
 pub use liveness::RegisterSet;
 pub use profile::{Fork, Profile};
+pub use resume::{Resumption, resume};
 
 use crate::term::{Atom, Cell, Functor, Heap};
 use body::Normaliser;
+use goal::Body;
 use sequence::Generator;
 
 /// The most arguments that a predicate may have.
@@ -46,6 +49,8 @@ pub trait Linker {
     fn callee(&mut self, module: Atom, functor: Functor) -> Callee;
     /// Whether the variables that `module` passes to a meta-predicate hold goals that already name their module.
     fn passes_goals_on(&self, module: Atom) -> bool;
+    /// Where a call by this name goes, whatever kind of predicate that is.
+    fn entry_of(&mut self, module: Atom, functor: Functor) -> EntryId;
     fn new_entry(&mut self) -> EntryId;
 }
 
@@ -132,5 +137,10 @@ pub enum CompileError {
 
 pub fn compile(source: Source, options: Options, linker: &mut dyn Linker) -> Result<Code, CompileError> {
     let body = Normaliser::run(source, options, linker)?;
-    Generator::run(&body, linker)
+    generate(body, linker)
+}
+
+fn generate(body: Body, linker: &mut dyn Linker) -> Result<Code, CompileError> {
+    let code = Generator::run(&body, &mut || linker.new_entry(), None).finish()?;
+    Ok(Code { body: (code.entries.len() > 1).then_some(body), ..code })
 }

@@ -75,9 +75,13 @@ macro_rules! registers {
             Builtin { count, arguments, .. } => {
                 (IntoIterator::into_iter(arguments).take((*count).into()).collect(), (*count).into())
             }
-            PushConstant { .. } | TestWoken { .. } | Jump { .. } | Poll { .. } | Allocate { .. } | Deallocate => {
-                (smallvec![], 0)
-            }
+            PushConstant { .. }
+            | PushNext { .. }
+            | TestWoken { .. }
+            | Jump { .. }
+            | Poll { .. }
+            | Allocate { .. }
+            | Deallocate => (smallvec![], 0),
             Call { .. } | Execute { .. } | Proceed | Fail | Control => (smallvec![], 0),
             Try { .. } | Retry { .. } | Trust { .. } | Commit => (smallvec![], 0),
         };

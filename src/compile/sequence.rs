@@ -7,14 +7,15 @@ use super::call::Continuations;
 use super::choice::Guard;
 use super::goal::{Body, Goal, Later};
 use super::join::Join;
+use super::resume::Remainder;
 use super::state::{Fact, State};
-use super::{BUILTIN_ARGUMENTS, BuiltinId, Code, CompileError, Instruction, Label, Linker, Register};
+use super::{BUILTIN_ARGUMENTS, BuiltinId, Code, CompileError, EntryId, Instruction, Label, Register};
 use crate::term::{Cell, Terms};
 
 pub struct Generator<'a> {
     pub cells: &'a [Cell],
     pub parameters: &'a [Cell],
-    pub linker: &'a mut dyn Linker,
+    pub new_entry: &'a mut dyn FnMut() -> EntryId,
     pub code: Assembler,
     pub state: State,
     pub guards: Vec<Guard>,
@@ -25,6 +26,9 @@ pub struct Generator<'a> {
     pub slots: usize,
     /// The variables that hold levels to cut back to.
     pub levels: FxHashSet<Cell>,
+    pub conditions: &'a [Cell],
+    pub sought: Option<usize>,
+    pub remainder: Option<Remainder>,
     occurrences: FxHashMap<Cell, usize>,
     backtrack: Label,
 }
@@ -35,8 +39,9 @@ pub enum End<'a> {
     Join(&'a mut Join),
 }
 
-impl Generator<'_> {
-    pub fn run(body: &Body, linker: &mut dyn Linker) -> Result<Code, CompileError> {
+impl<'a> Generator<'a> {
+    /// Goes over the whole body. If one of its entries is `sought`, by number, that entry's remainder is kept.
+    pub fn run(body: &'a Body, new_entry: &'a mut dyn FnMut() -> EntryId, sought: Option<usize>) -> Generator<'a> {
         let mut code = Assembler::default();
         // One register past the arguments may hold a cut level while a choicepoint is pushed.
         let first_temporary = body.widest_call.max(body.parameters.len() + 1);
@@ -53,27 +58,33 @@ impl Generator<'_> {
             first_temporary,
             registers: first_temporary,
             slots: 0,
-            linker,
+            new_entry,
+            conditions: &body.conditions,
+            sought,
+            remainder: None,
         };
         for (&parameter, number) in body.parameters.iter().zip(0..) {
             this.state.places.insert(parameter, Register(number).into());
         }
-        this.code.entry(this.linker.new_entry(), None, [].into());
+        this.code.entry((this.new_entry)(), None);
         this.code.emit(Instruction::Poll { live: body.parameters.len() as u16 });
         this.sequence(&body.goals, &Later::default(), &mut End::Return);
         this.code.place(this.backtrack);
         this.code.emit(Instruction::Fail);
-        if this.registers.max(this.slots) > usize::from(u16::MAX) {
+        this
+    }
+
+    pub fn finish(self) -> Result<Code, CompileError> {
+        if self.registers.max(self.slots) > usize::from(u16::MAX) {
             return Err(CompileError::TooLarge);
         }
-        let (instructions, entries) = this.code.finish(first_temporary);
-        let lines = instructions.into_iter().map(Into::into).collect();
+        let (instructions, entries) = self.code.finish(self.first_temporary);
         Ok(Code {
-            lines,
+            lines: instructions.into_iter().map(Into::into).collect(),
             entries,
-            argument_registers: first_temporary,
-            registers: this.registers,
-            slots: this.slots as u16,
+            argument_registers: self.first_temporary,
+            registers: self.registers,
+            slots: self.slots as u16,
             ..Code::default()
         })
     }
@@ -87,7 +98,7 @@ impl Generator<'_> {
             }
         }
         for (position, goal) in goals.iter().enumerate() {
-            let later = Later { last_uses: Some(&last_uses), position, outer: Some(outer) };
+            let later = Later { goals, last_uses: Some(&last_uses), position, outer: Some(outer) };
             let (last, returns) = (position + 1 == goals.len(), matches!(end, End::Return));
             self.offer_mark();
             match goal {
@@ -121,6 +132,12 @@ impl Generator<'_> {
                     self.match_term(to, *order);
                 }
                 Goal::Functor(builtin, operands) | Goal::Rank(builtin, operands) => self.builtin(*builtin, operands),
+                Goal::Differ(builtin, operands) => {
+                    let ([left, right], target) = (operands.map(|operand| self.value(operand)), self.code.label());
+                    self.code.emit(Instruction::JumpIfClash { left, right, target });
+                    self.call_builtin(*builtin, &[left, right]);
+                    self.code.place(target);
+                }
                 Goal::Builtin(builtin, operands) => self.builtin(*builtin, operands),
                 Goal::Woken => {
                     let fail = self.fail_label();
@@ -129,9 +146,9 @@ impl Generator<'_> {
                 Goal::Level(level) => self.state.exposed.push(*level),
                 Goal::Cut(level) => self.cut(*level),
                 Goal::Fail => return self.fail(),
-                Goal::Call(target, operands) if last && returns => return self.last_call(*target, operands),
+                Goal::Call(target, operands) if last && returns => return self.last_call(target.entry, operands),
                 Goal::Call(target, operands) => {
-                    if self.call(*target, operands, &later, returns.then_some(goal)).is_break() {
+                    if self.call(target.entry, operands, &later, returns.then_some(goal)).is_break() {
                         return;
                     }
                 }
@@ -149,14 +166,16 @@ impl Generator<'_> {
     }
 
     fn builtin(&mut self, builtin: BuiltinId, operands: &[Cell]) {
-        let mut arguments = [Register(0); BUILTIN_ARGUMENTS];
-        for (argument, &operand) in arguments.iter_mut().zip(operands) {
-            *argument = self.value(operand);
-        }
+        let registers: Vec<Register> = operands.iter().map(|&operand| self.value(operand)).collect();
         // A built-in may bind and then fail.
         self.state.note_binding();
-        let fail = self.fail_label();
-        self.code.emit(Instruction::Builtin { builtin, count: operands.len() as u8, arguments, fail });
+        self.call_builtin(builtin, &registers);
+    }
+
+    fn call_builtin(&mut self, builtin: BuiltinId, registers: &[Register]) {
+        let (mut arguments, fail) = ([Register(0); BUILTIN_ARGUMENTS], self.fail_label());
+        arguments[..registers.len()].copy_from_slice(registers);
+        self.code.emit(Instruction::Builtin { builtin, count: registers.len() as u8, arguments, fail });
     }
 
     fn cut(&mut self, level: Cell) {

@@ -11,10 +11,11 @@ use crate::term::{Atom, Cell, Terms};
 
 impl Machine {
     /// The frames from the innermost that returns to `delimiter` up to the running one, as a list of
-    /// `'$node'(Entry, Slot...)`. `None` if this query has no such frame.
+    /// `'$node'(Entry, Slot...)`. `None` if this query has no such frame, or if one of them would take the goal's
+    /// being put off for its failure.
     pub(super) fn capture(&mut self, delimiter: Routine) -> Option<Cell> {
         let (mut record, mut entry, mut frames) = (self.registers.frame, self.succeed(), Cell::NIL);
-        while record > self.base {
+        while record > self.base && !self.entries.frame(entry).is_some_and(|frame| frame.is_in_condition) {
             let slots = self.entries.live_slots(entry).unwrap_or_default().iter();
             let values = slots.map(|slot| Cell(self.word(record, frame::slot(slot.0)) as u64));
             let fields: Vec<Cell> = std::iter::once(Cell::count(entry.0 as usize)).chain(values).collect();
@@ -35,7 +36,7 @@ impl Machine {
         while let Some([saved, rest]) = self.heap.matching(frames, Atom::DOT) {
             let first = self.heap.resolve(saved).index() + 1;
             let entry = EntryId(self.heap[first].index() as u32);
-            let (_, end) = self.reserve(frame::size(self.entries.frame_shape(entry).0))?;
+            let (_, end) = self.reserve(frame::size(self.entries.frame_size(entry)))?;
             let (level, stack) = (self.level(), &mut self.stack);
             let mut put = |offset: i32, word: u64| stack[super::stack::index(end, offset)] = word;
             put(frame::PARENT, self.registers.frame as u64);
@@ -44,7 +45,11 @@ impl Machine {
             {
                 put(frame::slot(slot.0), value.0);
             }
-            self.entries.frame_shape(entry).1.iter().for_each(|slot| put(frame::slot(slot.0), level.0));
+            self.entries
+                .frame(entry)
+                .into_iter()
+                .flat_map(|frame| &frame.levels)
+                .for_each(|slot| put(frame::slot(slot.0), level.0));
             (self.registers.frame, self.registers.continuation, frames) = (end, entry.0 as usize, rest);
         }
         Ok(())

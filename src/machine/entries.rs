@@ -11,7 +11,7 @@ use fixedbitset::FixedBitSet;
 
 use super::database::PredicateId;
 use super::interpreter::fuse;
-use crate::compile::{Code, EntryId, Line, Slot};
+use crate::compile::{Code, EntryId, FrameShape, Line, Slot};
 
 /// Where an instruction is. It is only followed while the table keeps its code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,8 +68,9 @@ struct Detail {
     /// The code, and the position in it.
     code: Option<(Arc<Code>, usize)>,
     predicate: Option<PredicateId>,
-    live_slots: Option<Box<[Slot]>>,
-    level_slots: Box<[Slot]>,
+    frame: Option<FrameShape>,
+    /// Whether a routine stands in for the code, which is kept only to be compiled again.
+    is_outdated: bool,
     native: Option<NativeOwner>,
     /// The entries whose native code may hold a copy of this one's.
     dependants: Vec<EntryId>,
@@ -138,25 +139,35 @@ impl Entries {
         self.details[entry.0 as usize].code.as_ref()
     }
 
+    /// Whether an entry runs bytecode.
+    pub fn is_compiled(&self, entry: EntryId) -> bool {
+        let detail = &self.details[entry.0 as usize];
+        detail.code.is_some() && !detail.is_outdated
+    }
+
     #[inline]
     pub fn predicate(&self, entry: EntryId) -> Option<PredicateId> {
         self.details[entry.0 as usize].predicate
     }
 
     pub fn live_slots(&self, entry: EntryId) -> Option<&[Slot]> {
-        self.details[entry.0 as usize].live_slots.as_deref()
+        self.frame(entry).map(|frame| &frame.live[..])
     }
 
-    /// The size that a frame must have to be resumed at an entry, and the slots of it that hold levels.
-    pub fn frame_shape(&self, entry: EntryId) -> (u16, &[Slot]) {
-        let slots = self.code(entry).map_or(1, |(code, _)| code.slots);
-        (slots, &self.details[entry.0 as usize].level_slots)
+    #[inline]
+    pub fn frame(&self, entry: EntryId) -> Option<&FrameShape> {
+        self.details[entry.0 as usize].frame.as_ref()
+    }
+
+    /// The slots that a frame must have to be resumed at an entry.
+    pub fn frame_size(&self, entry: EntryId) -> u16 {
+        self.code(entry).map_or(1, |(code, _)| code.slots)
     }
 
     /// Points an entry at a routine's instruction, which must outlive the table.
     pub fn point_at_routine(&mut self, entry: EntryId, control: &Line, live_slots: Option<Box<[Slot]>>) {
         self.point(entry, Address::of(control), None);
-        self.details[entry.0 as usize].live_slots = live_slots;
+        self.details[entry.0 as usize].frame = live_slots.map(|live| FrameShape { live, ..FrameShape::default() });
     }
 
     pub fn point_at_code(&mut self, entry: EntryId, code: &Arc<Code>, position: usize) {
@@ -165,7 +176,8 @@ impl Entries {
 
     fn point(&mut self, entry: EntryId, address: Address, code: Option<(Arc<Code>, usize)>) {
         let index = entry.0 as usize;
-        (self.starts[index].address, self.details[index].code) = (address, code);
+        (self.starts[index].address, self.details[index].code, self.details[index].is_outdated) =
+            (address, code, false);
         self.withdraw_native(entry);
         for dependant in std::mem::take(&mut self.details[index].dependants) {
             self.withdraw_native(dependant);
@@ -174,9 +186,8 @@ impl Entries {
 
     /// Sends an entry back to the interpreter, as if its code were new.
     fn withdraw_native(&mut self, entry: EntryId) {
-        let index = entry.0 as usize;
+        let (index, countdown) = (entry.0 as usize, if self.is_compiled(entry) { self.threshold } else { u32::MAX });
         let (start, detail) = (&mut self.starts[index], &mut self.details[index]);
-        let countdown = if detail.code.is_some() { self.threshold } else { u32::MAX };
         self.epoch += u64::from(start.is_native);
         *start = Start { address: start.address, countdown, is_profiled: false, is_native: false };
         (self.natives[index], detail.progress) = (self.stub, Progress::default());
@@ -189,8 +200,7 @@ impl Entries {
         let code = Arc::new(code);
         for point in &code.entries {
             self.point_at_code(point.id, &code, point.position);
-            self.details[point.id.0 as usize].live_slots.clone_from(&point.live_slots);
-            self.details[point.id.0 as usize].level_slots.clone_from(&point.level_slots);
+            self.details[point.id.0 as usize].frame.clone_from(&point.frame);
         }
         code.entries[0].id
     }
@@ -198,6 +208,17 @@ impl Entries {
     /// Notes that nothing new will call the code behind an entry.
     pub fn retire(&mut self, entry: EntryId) {
         self.retired.extend(self.code(entry).map(|(code, _)| code.clone()));
+    }
+
+    /// Sends each return and each failure into retired code to a routine.
+    pub fn outdate_retired(&mut self, control: &Line) {
+        for code in self.retired.clone() {
+            for point in &code.entries[1..] {
+                self.point(point.id, Address::of(control), Some((code.clone(), point.position)));
+                self.details[point.id.0 as usize].is_outdated = true;
+                self.withdraw_native(point.id);
+            }
+        }
     }
 
     pub fn retired(&self) -> usize {

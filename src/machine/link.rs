@@ -1,14 +1,17 @@
 //! What a name means in a module, and compiling a predicate when it is first called.
 //!
 //! Code is compiled against the meanings of the moment. Each is remembered, and a definition that would change one
-//! drops all code, which is then compiled again as it is called.
+//! drops all code, which is then compiled again as it is called or returned to.
 
 use rustc_hash::FxHashMap;
 
 use super::database::{ClauseId, Database, Definition, Meta, PredicateId, Unknown};
+use super::entries::Address;
 use super::routines::Routine;
-use super::{Machine, Purity, Run};
-use crate::compile::{BuiltinId, Callee, CompileError, EntryId, Instruments, Linker, Options, Source, compile};
+use super::{Builtin, Machine, Purity, Run};
+use crate::compile::{
+    BuiltinId, Callee, Code, CompileError, EntryId, Instruments, Linker, Options, Resumption, Source, compile,
+};
 use crate::error::Error;
 use crate::term::{Atom, Cell, Functor, Heap, Term, Terms};
 
@@ -23,6 +26,8 @@ pub struct Links {
     modules: Vec<Atom>,
     /// The code for each shape of goal that `call/1` has met.
     pub shapes: FxHashMap<Box<[Cell]>, EntryId>,
+    /// The code that takes the place of each outdated entry that has been reached.
+    pub resumptions: FxHashMap<EntryId, (EntryId, Resumption)>,
 }
 
 impl Machine {
@@ -99,7 +104,7 @@ impl Machine {
         let affected = |other: Atom| other == module || module == Atom::USER && !self.database.is_library(other);
         let differs = |other: Atom| self.links.meanings.get(&(other, functor)).is_some_and(|&meant| meant != id);
         if self.links.modules.iter().any(|&other| affected(other) && differs(other)) {
-            self.forget_all_code();
+            self.outdate_all_code();
         }
     }
 
@@ -118,9 +123,12 @@ impl Machine {
         self.feel_for_change(id);
         let entry = self.database[id].entry;
         self.tables.note_new_program();
-        self.entries.retire(entry);
-        self.entries.point_at_routine(entry, &self.controls[Routine::Prepare as usize], None);
-        self.note_retired_code();
+        let prepare = &self.controls[Routine::Prepare as usize];
+        if self.entries.address(entry) != Address::of(prepare) {
+            self.entries.retire(entry);
+            self.entries.point_at_routine(entry, prepare, None);
+            self.note_retired_code();
+        }
     }
 
     /// The predicate whose entry control has just gone to.
@@ -204,7 +212,7 @@ impl Machine {
         self.instrument(&mut source);
         // Code may outlive the clauses that it was made from.
         self.atoms.keep(&source.heap);
-        let wakes = self.features.attributes.then(|| self.wake_entry());
+        let wakes = self.wakes();
         let counter = match self.profiler {
             Some(_) if in_library || selected_outside => Some(Routine::Charge.builtin()),
             Some(_) => Some(Routine::Watch.builtin()),
@@ -223,13 +231,23 @@ impl Machine {
             wakes,
             instruments,
         };
-        let code = compile(source, options, self).map_err(|error| match error {
+        let code = compile(source, options, self)?;
+        Ok(self.install(code))
+    }
+
+    pub(super) fn install(&mut self, code: Code) -> EntryId {
+        self.allow_for(&code);
+        self.entries.install(code)
+    }
+}
+
+impl From<CompileError> for Error {
+    fn from(error: CompileError) -> Error {
+        match error {
             CompileError::NotCallable => Error::representation("goal"),
             CompileError::TooDeep => Error::resource("control_nesting"),
             CompileError::TooLarge => Error::resource("clause_size"),
-        })?;
-        self.allow_for(&code);
-        Ok(self.entries.install(code))
+        }
     }
 }
 
@@ -240,10 +258,15 @@ impl Linker for Machine {
         let goals = predicate.meta.iter().zip(0..u64::BITS).filter(|(meta, _)| meta.is_some());
         let goal_arguments = goals.map(|(_, bit)| 1 << bit).sum();
         match predicate.definition {
-            Definition::Builtin(builtin) => match self.builtins[usize::from(builtin.0)].0.run {
-                Run::Intrinsic => return Callee::Intrinsic,
-                Run::Function(_) => return Callee::Builtin { builtin, goal_arguments },
-                Run::Routine(_) => return Callee::Routine { entry: predicate.entry, goal_arguments },
+            Definition::Builtin(builtin) => match self.builtins[usize::from(builtin.0)].0 {
+                Builtin { run: Run::Intrinsic, .. } => return Callee::Intrinsic,
+                // One that may run goals or change the program is called, so that its caller can be compiled again.
+                Builtin { run: Run::Function(_), purity, .. }
+                    if goal_arguments == 0 || purity != Purity::Effect || module == Atom::SYSTEM =>
+                {
+                    return Callee::Builtin { builtin, goal_arguments };
+                }
+                _ => return Callee::Routine { entry: predicate.entry, goal_arguments },
             },
             _ => {
                 if let Some(clause) = predicate.clauses.alive().next().filter(|_| predicate.is_inline) {
@@ -257,6 +280,11 @@ impl Linker for Machine {
 
     fn passes_goals_on(&self, module: Atom) -> bool {
         self.database.is_library(module)
+    }
+
+    fn entry_of(&mut self, module: Atom, functor: Functor) -> EntryId {
+        let id = self.resolve(module, functor);
+        self.database[id].entry
     }
 
     fn new_entry(&mut self) -> EntryId {

@@ -18,6 +18,9 @@ use crate::error::{Error, Stop};
 /// The least growth between two collections. It keeps a program with little live data inside the processor's caches.
 const NURSERY_BYTES: usize = 4 << 20;
 
+/// While much survives, the growth is up to this much, so that more has time to die.
+const WIDE_NURSERY_BYTES: usize = 20 << 20;
+
 /// The most that one instruction pushes on the heap or the trail.
 const INSTRUCTION_BYTES: usize = 16;
 
@@ -129,7 +132,13 @@ impl Machine {
     pub(super) fn grow_stack(&mut self, bytes: usize) -> Result<(), Error> {
         let extra = bytes + (self.stack_top() / 2).clamp(1 << 12, 1 << 20);
         self.ensure_memory(extra)?;
-        self.stack.try_reserve(extra / 8).map_err(|_| Error::resource("memory"))?;
+        // The heap's room was worked out when the stack was smaller.
+        let unseen = self.heap_and_trail().saturating_sub(self.memory.live);
+        if self.memory_used() + unseen > self.settings.memory_limit {
+            self.memory.threshold = self.memory.threshold.min(self.heap_and_trail());
+            self.request_poll();
+        }
+        self.stack.try_reserve(extra / 8).map_err(|_| refused())?;
         self.resize_stack(self.stack_top() + extra);
         Ok(())
     }
@@ -183,18 +192,18 @@ impl Machine {
     /// The safe point. Only the first `live` registers are in use, and no native code is running above the innermost
     /// query.
     pub(super) fn poll(&mut self, live: usize, running: Address) -> Result<(), Error> {
-        let has_many_atoms = self.atoms.young() >= self.memory.collect_atoms_at;
+        let has_many_atoms = self.atoms.young() >= self.memory.collect_atoms_at || self.is_short_for_atoms();
         let mut result = Ok(());
         self.memory.tenured = self.tenured();
         let is_over = self.memory.tenured > 0 && self.memory_used() > self.settings.memory_limit;
         if self.heap_and_trail() >= self.memory.threshold || is_over || has_many_atoms || self.settings.collect_always {
-            self.collect_heap(live);
+            let survivors = self.collect_heap(live);
             if has_many_atoms || self.settings.collect_always && self.atoms.young() > 0 {
                 // Rust code that has opened an inner query may hold any atom.
                 self.memory.collect_atoms_at =
                     if self.open_queries == 1 { self.collect_atoms(live) } else { self.atoms.young() + ATOM_BATCH };
             }
-            result = self.plan_next_collection();
+            result = self.plan_next_collection(survivors);
         }
         if self.open_queries == 1
             && !self.tables.holds_code()
@@ -215,31 +224,42 @@ impl Machine {
         result.and_then(|()| self.check_deadline())
     }
 
-    /// Collects the newest cells, and all of them when the old ones have doubled or memory is short.
-    fn collect_heap(&mut self, live: usize) {
+    /// Collects the newest cells, and all of them when the old ones have grown enough or memory is short. Returns the bytes
+    /// of the newest that survive.
+    fn collect_heap(&mut self, live: usize) -> usize {
         let is_short =
             self.memory_used() + self.heap_and_trail() - 8 * self.memory.tenured > self.settings.memory_limit / 4 * 3;
         let is_whole = self.memory.tenured == 0 || self.memory.tenured >= self.memory.whole_at || is_short;
-        self.collect_garbage(live, if is_whole { 0 } else { self.memory.tenured });
+        let old = self.memory.tenured;
+        self.collect_garbage(live, if is_whole { 0 } else { old });
         let length = self.heap.len();
         if is_whole {
-            self.memory.whole_at = if self.settings.collect_always { length + 64 } else { 2 * length };
+            // A heap that is only growing is not worth looking at again soon.
+            let factor = if length > old + old / 8 { 3 } else { 2 };
+            self.memory.whole_at = if self.settings.collect_always { length + 64 } else { factor * length };
         }
         let is_large = 8 * length > NURSERY_BYTES / 2 || self.settings.collect_always;
         self.memory.tenured = if is_large && !is_short { length } else { 0 };
         self.freeze_heap(self.memory.tenured.max(self.registers.kept / 8));
+        if length > old { 8 * (length - old) } else { 8 * length }
+    }
+
+    /// Whether atoms that may be garbage could be what takes the program past its limit.
+    pub(super) fn is_short_for_atoms(&self) -> bool {
+        let limit = self.settings.memory_limit;
+        self.atoms.young() > 0 && self.atoms.bytes() > limit / 8 && self.memory_used() > limit / 2
     }
 
     /// Lets the heap grow in proportion to the work of a collection, which keeps the total work linear.
-    fn plan_next_collection(&mut self) -> Result<(), Error> {
+    fn plan_next_collection(&mut self, survivors: usize) -> Result<(), Error> {
         self.memory.live = self.heap_and_trail();
         let limit = self.settings.memory_limit;
         let room = limit.saturating_sub(self.memory_used());
         // Counting a quarter of the old cells gives the young ones longer to die.
         let work = self.memory.live - 6 * self.memory.tenured + self.stack_top();
-        let growth = work.max(NURSERY_BYTES);
+        let growth = work.max((8 * survivors).clamp(NURSERY_BYTES, WIDE_NURSERY_BYTES));
         let threshold = self.memory.live + growth.min(room);
-        self.try_make_room(threshold + SLACK_BYTES + self.memory.margin).ok_or_else(|| Error::resource("memory"))?;
+        self.try_make_room(threshold + SLACK_BYTES + self.memory.margin).ok_or_else(refused)?;
         (self.memory.threshold, self.memory.room) = (threshold, 0);
         // With less room than this, collections would take nearly all the time.
         if room < limit / 16 { Err(Error::resource("memory")) } else { Ok(()) }
@@ -262,6 +282,9 @@ impl Machine {
 
     /// Gives back what a query that has been abandoned made the areas grow to.
     pub(super) fn release_memory(&mut self) {
+        if self.is_short_for_atoms() {
+            self.request_poll();
+        }
         let used = self.heap_and_trail();
         if 8 * self.stack.len() + self.memory.threshold > 8 * (NURSERY_BYTES + used + self.stack_top()) {
             self.memory.threshold = 2 * used + NURSERY_BYTES;
@@ -280,4 +303,8 @@ impl Machine {
         self.entries.reclaim(&in_use, running);
         self.memory.reclaim_at = 2 * self.entries.retired() + RETIRED_BATCH + self.stack_top() / 1024;
     }
+}
+
+fn refused() -> Error {
+    Error::resource("memory").because("the system has no more to give")
 }

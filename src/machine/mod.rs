@@ -28,6 +28,7 @@ pub mod profiler;
 mod purity;
 mod query;
 pub(crate) mod registers;
+mod resume;
 pub mod retriever;
 mod routines;
 mod selection;
@@ -272,7 +273,7 @@ impl Machine {
     fn consult_tier(&mut self, exit: Option<Address>) {
         let entry = self.current_entry();
         self.entries.postpone(entry, u32::MAX);
-        if let Some(settings) = self.settings.tier.filter(|_| self.entries.code(entry).is_some()) {
+        if let Some(settings) = self.settings.tier.filter(|_| self.entries.is_compiled(entry)) {
             let mut tier = self.tier.take().unwrap_or_else(|| (settings.new)(self));
             tier.promote(&mut self.entries, entry, exit, self.features);
             self.trampoline = tier.trampoline();

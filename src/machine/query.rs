@@ -4,12 +4,11 @@
 //! is closed, whatever the collector does.
 
 use super::Machine;
-use super::attributes::query_needs_watching;
 use super::registers::choice;
 use super::routines::Routine;
 use crate::compile::EntryId;
 use crate::error::{Error, Exception};
-use crate::term::{Cell, Term};
+use crate::term::{Cell, Terms};
 
 /// Each open query holds some of the Rust stack.
 const MAX_OPEN_QUERIES: usize = 64;
@@ -32,7 +31,6 @@ impl Machine {
         }
         if self.open_queries == 0 {
             self.refresh_tables();
-            self.watch_bindings_if(!self.features.attributes && query_needs_watching(&Term::new(&self.heap, goal)));
         }
         let in_use = if self.open_queries == 0 { 0 } else { self.memory.registers };
         let query = Query {
@@ -64,6 +62,15 @@ impl Machine {
             entry = Routine::Call.entry();
         }
         self.run(entry);
+        if self.open_queries == 1
+            && self.is_short_for_atoms()
+            && let Err(Exception::Ball(ball)) = &self.outcome
+        {
+            // The next query would keep them for good.
+            self.atoms.keep(ball.cells());
+            self.resume_choice();
+            self.collect_atoms(0);
+        }
         query.is_over = !matches!(self.outcome, Ok(true));
         std::mem::replace(&mut self.outcome, Ok(false))
     }
@@ -119,8 +126,10 @@ impl Machine {
     }
 
     pub(super) fn succeeded(&mut self) -> Result<EntryId, Error> {
-        if self.has_pending_wakes() {
-            return Ok(self.wake_entry());
+        if self.has_pending_wakes()
+            && let Some(wakes) = self.wakes()
+        {
+            return Ok(wakes);
         }
         self.outcome = Ok(true);
         Ok(Routine::Finish.entry())

@@ -19,6 +19,7 @@ routines! {
     Succeeded: Builtin::routine("$succeeded", Logical, Machine::succeeded, "The continuation of a query."),
     Exhausted: Builtin::routine("$exhausted", Logical, Machine::exhausted, "The last alternative of a query."),
     Prepare: Builtin::routine("$prepare", Logical, Machine::prepare, "Stands in for code that is not compiled yet."),
+    Resume: Builtin::routine("$resume_clause", Logical, Machine::resume, "Stands in for the rest of an outdated clause."),
     Call: Builtin::routine("call(0Goal)", Logical, |machine| machine.call(0), "Runs Goal. A cut inside it is local to it."),
     CatchExit: Builtin::routine("$catch_exit", Logical, Machine::catch_exit, "The continuation of a caught goal."),
     CatchMarker: Builtin::routine("$catch_marker", Logical, Machine::discard, "Marks the choicepoint of a catch."),

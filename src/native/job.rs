@@ -51,7 +51,8 @@ impl Job {
         let mut pending = VecDeque::from([entry]);
         while let Some(next) = pending.pop_front().filter(|_| job.parts.len() < CANDIDATES) {
             let most = if next == entry { usize::MAX } else { budget };
-            if let Some((code, position)) = entries.code(next).filter(|_| !job.parts.contains_key(&next))
+            if let Some((code, position)) =
+                entries.code(next).filter(|_| entries.is_compiled(next) && !job.parts.contains_key(&next))
                 && let Some(part) = job.survey(code, *position, most)
             {
                 pending.extend(&part.mentions);
@@ -90,6 +91,10 @@ impl Job {
 
     /// Whether an entry still has the code that this job was given.
     pub fn is_current(&self, entries: &Entries, entry: EntryId) -> bool {
-        entries.code(entry).zip(self.parts.get(&entry)).is_some_and(|((code, _), part)| Arc::ptr_eq(code, &part.code))
+        entries
+            .code(entry)
+            .filter(|_| entries.is_compiled(entry))
+            .zip(self.parts.get(&entry))
+            .is_some_and(|((code, _), part)| Arc::ptr_eq(code, &part.code))
     }
 }

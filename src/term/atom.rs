@@ -188,8 +188,6 @@ known_atoms! {
     POWM = "powm", EVAL = "eval", SUM = "plus", NEXTTOWARD = "nexttoward",
 
     SEXP = "$sexp", TRACED = "$traced", CATCH = "catch", NODE = "$node", CONTEXT = "context", STREAM = "$stream", PHRASE = "phrase",
-    DIF = "dif", FREEZE = "freeze", WHEN = "when", PUT_ATTR = "put_attr", CONSULT = "consult",
-    ENSURE_LOADED = "ensure_loaded", WAKE = "$wake", UNSET = "$unset",
-    LAZY_LIST = "lazy_list", STREAM_TO_LAZY_LIST = "stream_to_lazy_list",
+    BEFORE = "@<", AFTER = "@>", NOT_AFTER = "@=<", NOT_BEFORE = "@>=", WAKE = "$wake", UNSET = "$unset",
     CLAUSE = "$clause", TERM_EXPANSION = "term_expansion", GOAL_EXPANSION = "goal_expansion", COMMITTED_NECK = "=>",
 }

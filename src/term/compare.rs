@@ -18,6 +18,9 @@ pub fn compare_in(iso: bool, cells: &[Cell], atoms: &Atoms, left: Cell, right: C
     if let (Some(left), Some(right)) = (left.as_small(), right.as_small()) {
         return left.cmp(&right);
     }
+    if let (Some(left), Some(right)) = (left.as_atom(), right.as_atom()) {
+        return atoms.name(left).cmp(atoms.name(right));
+    }
     compare_by(iso, cells, left, right, |left, right| atoms.name(left).cmp(atoms.name(right)))
 }
 
@@ -47,10 +50,11 @@ fn compare_by(
         if left == right {
             continue;
         }
-        let order = match (cells.view(left), cells.view(right)) {
-            (View::Integer(left), View::Integer(right)) => left.cmp(&right),
-            (View::Atom(left), View::Atom(right)) => by_name(left, right),
-            (View::Compound(first, these), View::Compound(second, those)) if first == second => {
+        if let (Some(left), Some(right)) = (left.as_small(), right.as_small()) {
+            return left.cmp(&right);
+        }
+        let order = match (cells.callable(left), cells.callable(right)) {
+            (Some((first, these)), Some((second, those))) if first == second => {
                 if !revisits.skip((left, right)) {
                     if !lefts.is_empty() {
                         pending.push((lefts, rights));
@@ -59,22 +63,30 @@ fn compare_by(
                 }
                 continue;
             }
-            (View::Compound(first, _), View::Compound(second, _)) => {
+            // An atom has no arguments, and so comes before any compound term.
+            (Some((first, _)), Some((second, _))) => {
                 first.arity().cmp(&second.arity()).then_with(|| by_name(first.name(), second.name()))
             }
-            (View::Variable(left), View::Variable(right)) => left.index().cmp(&right.index()),
-            (View::String(left), View::String(right)) => left.cmp(right),
-            (View::Float(left), View::Float(right)) => left.total_cmp(&right),
-            (this, that) if iso && rank(this) != rank(that) => rank(this).cmp(&rank(that)),
-            (this, that) => match (cells.as_number(left), cells.as_number(right)) {
-                (Some(left), Some(right)) => left.compare(&right).unwrap_or(Ordering::Equal),
-                _ => Ordering::Equal,
-            }
-            .then(rank(this).cmp(&rank(that))),
+            _ => compare_others(iso, cells, left, right),
         };
         if order.is_ne() {
             return order;
         }
+    }
+}
+
+/// Compares two resolved terms that are not both callable.
+fn compare_others(iso: bool, cells: &[Cell], left: Cell, right: Cell) -> Ordering {
+    match (cells.view(left), cells.view(right)) {
+        (View::Variable(left), View::Variable(right)) => left.index().cmp(&right.index()),
+        (View::String(left), View::String(right)) => left.cmp(right),
+        (View::Float(left), View::Float(right)) => left.total_cmp(&right),
+        (this, that) if iso && rank(this) != rank(that) => rank(this).cmp(&rank(that)),
+        (this, that) => match (cells.as_number(left), cells.as_number(right)) {
+            (Some(left), Some(right)) => left.compare(&right).unwrap_or(Ordering::Equal),
+            _ => Ordering::Equal,
+        }
+        .then(rank(this).cmp(&rank(that))),
     }
 }
 

@@ -3,8 +3,7 @@
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Cell, Terms};
@@ -36,12 +35,16 @@ impl<K: Hash + Eq> Revisits<K> {
 
 /// The distinct variables of a term, depth first and left to right.
 pub fn variables(cells: &[Cell], term: Cell) -> Vec<Cell> {
-    let mut found: IndexSet<Cell, FxBuildHasher> = IndexSet::default();
+    // Most terms have so few that a search is quicker than a table.
+    const FEW: usize = 16;
+    let (mut found, mut rest) = (Vec::new(), FxHashSet::default());
     let _ = each_variable(cells, term, |variable| {
-        found.insert(variable);
+        if !found.iter().take(FEW).any(|&known| known == variable) && (found.len() < FEW || rest.insert(variable)) {
+            found.push(variable);
+        }
         ControlFlow::Continue(())
     });
-    found.into_iter().collect()
+    found
 }
 
 pub fn is_ground(cells: &[Cell], term: Cell) -> bool {

@@ -14,7 +14,7 @@
 %! dif(?Left, ?Right) is semidet.
 %  The two terms are different, now and after any later binding.
 dif(Left, Right) :-
-    (   '$unifier'(Left, Right, Unifier)
+    (   unifiable(Left, Right, Unifier)
     ->  Unifier = [First|_],
         watch_binding(First, suspension(_, dif(Left, Right)))
     ;   true
@@ -69,7 +69,7 @@ awaited(Condition) -->
     ;   { Condition = ground(Term) }
     ->  ( { term_variables(Term, [First|_]) } -> [First] ; [] )
     ;   { Condition = ?=(Left, Right) }
-    ->  ( { '$unifier'(Left, Right, [First|Rest]), term_variables([First|Rest], Own) } -> items(Own) ; [] )
+    ->  ( { unifiable(Left, Right, [First|Rest]), term_variables([First|Rest], Own) } -> items(Own) ; [] )
     ;   { Condition = (Left, Right) }
     ->  { awaited(Left, These, []), awaited(Right, Those, []) },
         ( { These == [] } -> items(Those) ; items(These) )

@@ -1,5 +1,5 @@
 % Tabled predicates end under any recursion, and keep the best answers when they have modes.
-:- table left/2, right/2, double/2, even/1, odd/1, fib/2, expression//1, risky/1, married/2.
+:- table left/2, right/2, double/2, even/1, odd/1, fib/2, expression//1, risky/1, married/2, wins/1.
 :- table distance(_, _, min), longest(_, max), route(_, _, lattice(shorter/3)).
 
 main :-
@@ -15,7 +15,14 @@ main :-
     show(lattice, P, route(a, d, P)),
     show(error_drops_the_table, E, catch(risky(_), E, true)),
     show(and_raises_again, E, catch(risky(_), E, true)),
+    show(negation_of_a_complete_table, N, ( member(N, [0, 1, 2]), wins(N) )),
+    show(negation_in_a_loop, E, catch(wins(circle), error(E, _), true)),
     show(abolished_while_read, Y, (left(a, Y), abolish_all_tables)).
+
+wins(N) :- move(N, M), \+ wins(M).
+move(1, 0).
+move(2, 1).
+move(circle, circle).
 
 edge(a, b, 1).
 edge(b, c, 2).

@@ -166,9 +166,15 @@ impl Clauses {
     #[inline]
     pub fn may_match(&self, id: ClauseId, heap: &[Cell], arguments: &[Cell]) -> bool {
         self.head(id).iter().zip(arguments).all(|(&own, &given)| {
-            given.is_variable()
-                || own.is_variable()
-                || if own.is_immediate() { own == given } else { hash(self.cells(id), own) == hash(heap, given) }
+            if given.is_variable() || own.is_variable() {
+                true
+            } else if own.is_immediate() {
+                own == given
+            } else if own.is(Tag::Boxed) {
+                given.is(Tag::Boxed) && self.cells(id).boxed(own) == heap.boxed(given)
+            } else {
+                self.cells(id).key(own) == heap.key(given)
+            }
         })
     }
 

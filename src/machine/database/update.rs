@@ -6,7 +6,6 @@ use super::{ClauseId, Definition, Origin, PredicateId, SourceId};
 use crate::compile::{MAX_ARITY, control_operands, is_control};
 use crate::error::Error;
 use crate::machine::Machine;
-use crate::machine::attributes::rule_needs_watching;
 use crate::term::{Atom, Cell, Functor, Terms, is_acyclic};
 
 /// How a clause arrives.
@@ -50,12 +49,6 @@ impl Machine {
         clauses.add(&self.heap, term, is_rule, birth)?;
         database.bytes += database[id].clauses.bytes() - before;
         self.note_change(id, is_rule);
-        // A fact may hold a goal too.
-        if !self.features.attributes && !self.database.is_library(home) {
-            let clauses = &self.database[id].clauses;
-            let newest = clauses.stored().next_back().map(|newest| clauses.cells(newest));
-            self.watch_bindings_if(newest.is_some_and(rule_needs_watching));
-        }
         Ok(id)
     }
 

@@ -70,6 +70,7 @@ instructions! { e;
     OpenCompound { to, functor } => terms::open(e, to, Tag::Compound).and(terms::push_constant(e, functor.cell())),
     Push { from } => terms::push_register(e, from),
     PushConstant { value } => terms::push_constant(e, value),
+    PushNext { tag } => terms::push_next(e, tag),
     PushVariable { to } => terms::push_variable(e, to),
 
     GetConstant { from, value, fail } => terms::get_constant(e, from, value, fail),

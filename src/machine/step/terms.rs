@@ -62,6 +62,13 @@ pub fn push_constant<E: Emitter>(e: &mut E, value: Cell) -> Flow<E> {
 }
 
 #[inline(always)]
+pub fn push_next<E: Emitter>(e: &mut E, tag: Tag) -> Flow<E> {
+    let top = e.read(Field::HeapTop);
+    let term = with(e, Operator::Add, top, 8 + tag as u64);
+    push(e, term)
+}
+
+#[inline(always)]
 pub fn push_variable<E: Emitter>(e: &mut E, to: Register) -> Flow<E> {
     let variable = e.read(Field::HeapTop);
     e.assume(variable, Tags::UNBOUND);

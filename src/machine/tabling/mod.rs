@@ -149,7 +149,7 @@ impl Machine {
         let Some(position) = self.tables.tables[number].position else { return self.give_answer(number, 0, template) };
         let frames = self.capture(Routine::NewAnswer);
         let tables = &mut self.tables;
-        // An all-solutions predicate cannot wait for answers that depend on its own result.
+        // A negation or an all-solutions predicate cannot wait for answers that depend on its own result.
         let (Some(frames), true) = (frames, tables.incomplete[position].bags == self.bags.depth()) else {
             let functor = self.database[tables.incomplete[position].goal.0].functor;
             return Err(Error::permission("collect", "incomplete_table", functor));

@@ -63,6 +63,40 @@ impl Generator {
         text
     }
 
+    /// Rules over a few constants, as `rule(Head, Goals)`, with recursion of every kind, and the same rules tabled.
+    pub fn tabled_program(&mut self) -> String {
+        let mut text = String::from(
+            ":- table t0/2, t1/2, t2/2, t3/2.\n:- discontiguous rule/2, t0/2, t1/2, t2/2, t3/2, edge/2.\n",
+        );
+        for number in 0..20 {
+            let (head, goals) = if number < 8 {
+                (format!("edge({}, {})", self.constant(), self.constant()), Vec::new())
+            } else {
+                let links =
+                    [&["X", "Y"][..], &["X", "Z", "Y"], &["Y", "Z", "X"], &["X", "Z", "W", "Y"], &["Y", "X", "X"]];
+                let chain = *self.pick(&links);
+                let goals = chain.windows(2).map(|pair| {
+                    format!("{}({}, {})", self.pick(&["edge", "edge", "t0", "t1", "t2", "t3"]), pair[0], pair[1])
+                });
+                let mut goals: Vec<String> = goals.collect();
+                goals.extend((self.below(3) == 0).then(|| "( X @< Y -> true ; X == Y )".into()));
+                (format!("t{}(X, Y)", number % 4), goals)
+            };
+            let body = goals.iter().map(String::as_str).chain(["true"]).collect::<Vec<_>>().join(", ");
+            text += &format!("{head} :- {body}.\nrule({head}, [{}]).\n", goals.join(", "));
+        }
+        for _ in 0..8 {
+            let [x, y] =
+                ["A", "B"].map(|open| if self.below(2) == 0 { self.constant() } else { *self.pick(&[open, "A"]) });
+            text += &format!("query(t{}({x}, {y})).\n", self.below(4));
+        }
+        text
+    }
+
+    fn constant(&mut self) -> &'static str {
+        self.pick::<&str>(&["a", "b", "1", "2.5", "f(a)", "[1]"])
+    }
+
     fn below(&mut self, bound: usize) -> usize {
         self.random.random_range(0..bound)
     }
@@ -114,6 +148,43 @@ impl Generator {
         }
     }
 
+    fn order(&mut self, x: &str, y: &str) -> String {
+        match self.below(3) {
+            0 => format!("compare(Order, {x}, {y}), note(Order)"),
+            _ => format!("{x} {} {y}", self.pick(&["@<", "@>", "@=<", "@>="])),
+        }
+    }
+
+    /// The goals that wait have no effect but on bindings, since systems wake several of them in different orders.
+    fn coroutine(&mut self, x: &str, y: &str) -> String {
+        match self.below(3) {
+            0 => format!("freeze({x}, {y} = {})", self.term(0)),
+            1 => format!("freeze({x}, {x} \\== {})", self.pick(&["a", "1", "0"])),
+            _ => format!("when(( nonvar({x}) ; ground({y}) ), {y} \\== b)"),
+        }
+    }
+
+    fn change_of_rules(&mut self) -> String {
+        let (key, value) = (self.below(3), self.below(3));
+        match self.below(6) {
+            0 => format!("assertz((fact({key}, X) :- X = {value}, !))"),
+            1 => format!("asserta((fact(Y, {value}) :- Y \\== {key}))"),
+            2 => format!("once(retract((fact({key}, _) :- _)))"),
+            3 => format!("retractall(fact({key}))"),
+            _ => format!("limit(3, fact({}))", self.terms(2, 0)),
+        }
+    }
+
+    fn assignment(&mut self, x: &str) -> String {
+        match self.below(5) {
+            0 => format!("b_setval(undone, {x})"),
+            1 => format!("nb_setval(kept, k({}, [a, 1.5]))", self.below(3)),
+            2 => format!("b_getval(undone, {x})"),
+            3 => format!("nb_getval(kept, {x})"),
+            _ => "set_arguments".into(),
+        }
+    }
+
     fn body(&mut self, depth: usize) -> String {
         (0..=self.below(3)).map(|_| self.goal(depth)).collect::<Vec<_>>().join(", ")
     }
@@ -121,7 +192,7 @@ impl Generator {
     fn goal(&mut self, depth: usize) -> String {
         let inner = depth.saturating_sub(1);
         let (x, y) = (self.variable(), self.variable());
-        match self.below(if depth == 0 { 17 } else { 28 }) {
+        match self.below(if depth == 0 { 22 } else { 36 }) {
             0..=3 => self.call(),
             4..=6 => format!("{x} = {}", self.term(2)),
             7 | 8 => "!".into(),
@@ -134,12 +205,22 @@ impl Generator {
             14 => format!("( compound({x}) -> functor({x}, _, {y}), arg(1, {x}, {}) ; true )", self.term(1)),
             15 => (*self.pick(&["assertz(fact(1))", "fact(A)", "retract(fact(B))", "asserta(fact(2))", "true"])).into(),
             16 => (*self.pick(&["fail", "true", "true", "throw(ball(1))"])).into(),
-            17 | 18 => format!("( {} ; {} )", self.body(inner), self.body(inner)),
-            19..=21 => format!("( {} -> {} ; {} )", self.body(inner), self.body(inner), self.body(inner)),
-            26 | 27 => format!("( {}({x}) -> {} ; true )", self.pick(&["var", "nonvar"]), self.body(inner)),
-            22 => format!("{}(({}))", self.pick(&["\\+", "once", "call", "ignore"]), self.body(inner)),
-            23 => format!("( {} *-> {} ; {} )", self.body(inner), self.body(inner), self.body(inner)),
-            24 => format!("catch(({}), ball({x}), ({}))", self.body(inner), self.body(inner)),
+            17 => format!("( ground({x}-{y}) -> {} ; true )", self.order(x, y)),
+            18 if self.has_coroutines => self.coroutine(x, y),
+            18 => format!("( compound({x}), ground({y}) -> {x} \\= {y} ; {x} = {y} )"),
+            19 => self.change_of_rules(),
+            20 => self.assignment(x),
+            21 if self.below(4) == 0 => "change_a_meaning".into(),
+            21 => format!("call(=({x}), {})", self.term(1)),
+            33 => format!("forall(({}), ({}))", self.body(inner), self.body(inner)),
+            34 => format!("once(setup_call_cleanup(true, ({}), note(cleaned)))", self.body(inner)),
+            35 => format!("catch(({}), error(_, _), note(caught))", self.body(inner)),
+            22 | 23 => format!("( {} ; {} )", self.body(inner), self.body(inner)),
+            24..=26 => format!("( {} -> {} ; {} )", self.body(inner), self.body(inner), self.body(inner)),
+            27 | 28 => format!("( {}({x}) -> {} ; true )", self.pick(&["var", "nonvar"]), self.body(inner)),
+            29 => format!("{}(({}))", self.pick(&["\\+", "once", "call", "ignore"]), self.body(inner)),
+            30 => format!("( {} *-> {} ; {} )", self.body(inner), self.body(inner), self.body(inner)),
+            31 => format!("catch(({}), ball({x}), ({}))", self.body(inner), self.body(inner)),
             _ => format!("findall({x}, ({}), L), length(L, N), note(N)", self.body(inner)),
         }
     }

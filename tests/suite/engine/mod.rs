@@ -1,43 +1,12 @@
 //! The compiler, the collector and the tiers, tested against each other.
 
+mod generated;
 mod generator;
 
-use std::io::Write;
-use std::process::{Command, Stdio};
-
-use hindsight::engine::{Engine, Execution, Host, Mode, Options, Recording, Status};
+use hindsight::engine::{Engine, Host, Mode, Options, Recording, Status};
 use hindsight::load::Text;
 use hindsight::syntax::Syntax;
 use hindsight::term::Terms;
-
-use generator::Generator;
-
-/// `trace/2` lists what a goal does: its first answers, then how it ended.
-const HARNESS: &str = "
-    :- dynamic event/1, fact/1, fact/2.
-    direct(Goal) :- call(Goal).
-    interpreted(Goal) :- call_with_depth_limit(Goal, 1000, _).
-    trace(How, Events) :-
-        retractall(event(_)), retractall(fact(_)), retractall(fact(_, _)),
-        forall(query(Goal), catch(answers(How, Goal), Ball, note_ball(Ball))),
-        findall(Event, event(Event), Events).
-    answers(How, Goal) :- forall(limit(12, call(How, Goal)), note(Goal)).
-    % Where a goal has two faults, either may be reported.
-    note_ball(error(_, _)) :- !, note(error).
-    note_ball(Ball) :- note(Ball).
-    note(Term) :- acyclic_term(Term), !, copy_term(Term, Copy, _), numbervars(Copy, 0, _), assertz(event(Copy)).
-    note(_) :- assertz(event(cyclic)).
-";
-
-fn trace(program: &str, how: &str, execution: Execution, collect_always: bool) -> String {
-    let mut engine = Engine::new(Options { execution, collect_always, ..Options::default() }, Host::default());
-    assert_eq!(engine.load(&Text::new("generated.pl", &format!("{HARNESS}{program}"))), Ok(0), "{program}");
-    // Running it several times takes speculative code through its recompilations.
-    let rounds = if execution == Execution::Speculative { 4 } else { 1 };
-    let traces: Vec<String> = (0..rounds).map(|_| binding(&mut engine, &format!("trace({how}, Events)."))).collect();
-    assert!(traces.iter().all(|trace| *trace == traces[0]), "{program}\n{traces:#?}");
-    traces[0].clone()
-}
 
 /// The value of the first variable of a query, in its first answer.
 fn binding(engine: &mut Engine, query: &str) -> String {
@@ -46,51 +15,6 @@ fn binding(engine: &mut Engine, query: &str) -> String {
     assert!(matches!(status, Status::Proved), "{query}: {status:?}");
     let answers = engine.answers().unwrap();
     engine.show(answers.cells().cells(), answers.bindings()[0].0, Syntax::Prolog, &[])
-}
-
-fn assert_same(found: &str, expected: &str, case: &str, program: &str) {
-    let same = found.bytes().zip(expected.bytes()).take_while(|(found, expected)| found == expected).count();
-    let near = |trace: &str| trace.chars().skip(same.saturating_sub(100)).take(200).collect::<String>();
-    assert!(found == expected, "{program}\n{case}\nfound    {}\nexpected {}", near(found), near(expected));
-}
-
-/// `SEEDS=0..100000 cargo test --release generated` runs a longer search.
-fn seeds(quick: u64) -> std::ops::Range<u64> {
-    let range = std::env::var("SEEDS").ok();
-    let bounds = range.as_deref().and_then(|range| range.split_once(".."));
-    bounds.map_or(0..quick, |(from, to)| from.parse().unwrap()..to.parse().unwrap())
-}
-
-#[test]
-fn generated_programs_do_the_same_however_they_are_run() {
-    for seed in seeds(40) {
-        let program = Generator::new(seed).program();
-        let expected = trace(&program, "interpreted", Execution::Checked, false);
-        let ways = [
-            (Execution::Checked, true),
-            (Execution::Interpreted, false),
-            (Execution::Native, false),
-            (Execution::Speculative, false),
-        ];
-        for (execution, collect_always) in ways {
-            let found = trace(&program, "direct", execution, collect_always);
-            assert_same(&found, &expected, &format!("seed {seed}, {execution:?}"), &program);
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs swipl"]
-fn generated_programs_do_the_same_as_in_swi_prolog() {
-    for seed in seeds(300) {
-        let program = Generator::new(seed).program();
-        let mut file = tempfile::Builder::new().suffix(".pl").tempfile().unwrap();
-        write!(file, ":- set_prolog_flag(optimise_unify, false). {HARNESS}{program}").unwrap();
-        let arguments = ["-q", "-g", "trace(direct, Events), writeq(Events)", "-t", "halt"];
-        let peer = Command::new("swipl").args(arguments).arg(file.path()).stdin(Stdio::null()).output().unwrap();
-        let found = trace(&program, "direct", Execution::Interpreted, false);
-        assert_same(&found, &String::from_utf8_lossy(&peer.stdout), &format!("seed {seed}"), &program);
-    }
 }
 
 fn engine_with(program: &str, options: Options) -> Engine {

@@ -1,0 +1,3 @@
+:- module(late, [late/1]).
+
+late(arrived).
