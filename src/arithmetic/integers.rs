@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use dashu_int::fast_div::ConstDivisor;
-use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
+use dashu_int::ops::{BitTest, EstimatedLog2, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use rand::{Rng, RngExt};
 
-use super::Outcome;
+use super::{Arithmetic, Outcome};
 use crate::error::Error;
 use crate::term::Number;
 
@@ -35,7 +34,14 @@ fn widened(number: &Number) -> Result<Cow<'_, IBig>, Error> {
 }
 
 fn bits(number: &Number) -> Result<usize, Error> {
-    Ok(widened(number)?.bit_len())
+    match number {
+        Number::Integer(value) => Ok(value.unsigned_abs().bit_len()),
+        _ => Ok(widened(number)?.bit_len()),
+    }
+}
+
+fn is_negative(number: &Number) -> bool {
+    matches!(number, Number::Integer(..0)) || matches!(number, Number::Big(value) if *value < IBig::ZERO)
 }
 
 fn within(max_bits: usize, needed: usize) -> Result<(), Error> {
@@ -56,7 +62,7 @@ pub fn multiply(max_bits: usize, left: &Number, right: &Number) -> Outcome {
 }
 
 fn check_division(left: &Number, right: &Number) -> Result<(), Error> {
-    widened(left)?;
+    bits(left)?;
     if *right == Number::Integer(0) { Err(Error::evaluation("zero_divisor")) } else { Ok(()) }
 }
 
@@ -73,7 +79,11 @@ pub fn remainder(left: &Number, right: &Number) -> Outcome {
 /// The remainder that has the sign of the divisor.
 pub fn modulo(left: &Number, right: &Number) -> Outcome {
     let remainder = remainder(left, right)?;
-    if remainder.to_float() * right.to_float() < 0.0 { add(&remainder, right) } else { Ok(remainder) }
+    if remainder != Number::Integer(0) && is_negative(&remainder) != is_negative(right) {
+        add(&remainder, right)
+    } else {
+        Ok(remainder)
+    }
 }
 
 pub fn shift(max_bits: usize, value: &Number, distance: &Number, leftward: bool) -> Outcome {
@@ -86,7 +96,12 @@ pub fn shift(max_bits: usize, value: &Number, distance: &Number, leftward: bool)
     Ok((&*value << places).into())
 }
 
-pub fn power(max_bits: usize, base: &Number, exponent: &Number) -> Outcome {
+pub fn power(arithmetic: &Arithmetic, base: &Number, exponent: &Number) -> Outcome {
+    if let (Number::Integer(base), Number::Integer(exponent @ 0..64)) = (base, exponent)
+        && let Some(power) = base.checked_pow(*exponent as u32)
+    {
+        return Ok(Number::Integer(power));
+    }
     let (wide, exponent) = (widened(base)?, widened(exponent)?);
     let negative = *exponent < IBig::ZERO;
     match base {
@@ -96,15 +111,19 @@ pub fn power(max_bits: usize, base: &Number, exponent: &Number) -> Outcome {
         _ if negative => Err(Error::wrong_type("float", base.clone())),
         _ => {
             let exponent = usize::try_from(&*exponent).unwrap_or(usize::MAX);
-            within(max_bits, exponent.saturating_mul(wide.bit_len()))?;
-            Ok(wide.pow(exponent).into())
+            within(arithmetic.max_bits, (exponent as f64 * f64::from(wide.log2_bounds().1)) as usize)?;
+            Ok(arithmetic.watch.power(&wide, exponent)?.into())
         }
     }
 }
 
-pub fn greatest_common_divisor(left: &Number, right: &Number) -> Outcome {
-    let (left, right) = (widened(left)?, widened(right)?);
-    Ok(if left.is_zero() && right.is_zero() { Number::Integer(0) } else { IBig::from((&*left).gcd(&*right)).into() })
+pub fn greatest_common_divisor(arithmetic: &Arithmetic, left: &Number, right: &Number) -> Outcome {
+    let divisor = match (left, right) {
+        (Number::Integer(0), Number::Integer(0)) => UBig::ZERO,
+        (Number::Integer(left), Number::Integer(right)) => left.unsigned_abs().gcd(right.unsigned_abs()).into(),
+        _ => arithmetic.watch.greatest_common_divisor(&*widened(left)?, &*widened(right)?)?,
+    };
+    Ok(IBig::from(divisor).into())
 }
 
 fn positive(number: &Number) -> Result<UBig, Error> {
@@ -128,21 +147,20 @@ pub fn set_bits(number: &Number) -> Outcome {
     Ok(Number::Integer(natural(number)?.count_ones() as i64))
 }
 
-pub fn least_common_multiple(max_bits: usize, left: &Number, right: &Number) -> Outcome {
-    match greatest_common_divisor(left, right)? {
-        zero @ Number::Integer(0) => Ok(zero),
-        divisor => {
-            Ok(IBig::from((&*widened(&multiply(max_bits, left, &quotient(right, &divisor)?)?)?).unsigned_abs()).into())
-        }
-    }
+pub fn least_common_multiple(arithmetic: &Arithmetic, left: &Number, right: &Number) -> Outcome {
+    let multiple = match greatest_common_divisor(arithmetic, left, right)? {
+        zero @ Number::Integer(0) => zero,
+        divisor => multiply(arithmetic.max_bits, left, &quotient(right, &divisor)?)?,
+    };
+    if is_negative(&multiple) { subtract(&Number::Integer(0), &multiple) } else { Ok(multiple) }
 }
 
-pub fn modular_power(base: &Number, exponent: &Number, modulus: &Number) -> Outcome {
+pub fn modular_power(arithmetic: &Arithmetic, base: &Number, exponent: &Number, modulus: &Number) -> Outcome {
     let (base, exponent, modulus) = (natural(base)?, natural(exponent)?, positive(modulus)?);
     if modulus.is_one() {
         return Ok(Number::Integer(0));
     }
-    Ok(IBig::from(ConstDivisor::new(modulus).reduce(base).pow(&exponent).residue()).into())
+    Ok(IBig::from(arithmetic.watch.modular_power(base, &exponent, modulus)?).into())
 }
 
 pub fn random_below(random: &mut impl Rng, bound: &Number) -> Outcome {

@@ -3,18 +3,26 @@
 //! Compiled code has fast paths for small integers and floats, and comes here for the rest. Both must agree.
 
 mod floats;
+mod functions;
 mod integers;
+mod lengthy;
+mod limbs;
+
+use std::cmp::Ordering;
+use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use smallvec::{SmallVec, smallvec};
 
 use crate::error::Error;
-use crate::term::{Atom, Cell, Functor, Number, Terms, View};
+use crate::term::{Atom, Cell, Functor, Heap, Number, Tag, Terms, View};
 use crate::world::Clock;
+use functions::{binary, unary};
+use lengthy::Watch;
 
 /// The settings and state that evaluation depends on.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Arithmetic {
     /// Whether `/` and `**` always give floats, and rounding functions insist on them.
     pub iso: bool,
@@ -22,6 +30,7 @@ pub struct Arithmetic {
     pub max_bits: usize,
     pub random: ChaCha8Rng,
     clock: Clock,
+    watch: Watch,
 }
 
 enum Task {
@@ -30,19 +39,66 @@ enum Task {
 }
 
 impl Arithmetic {
-    pub fn new(iso: bool, max_bits: usize, seed: u64) -> Arithmetic {
-        Arithmetic { iso, max_bits, random: ChaCha8Rng::seed_from_u64(seed), clock: Clock::default() }
+    pub fn new(
+        iso: bool,
+        max_bits: usize,
+        seed: u64,
+        is_interrupted: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let (random, watch) = (ChaCha8Rng::seed_from_u64(seed), Watch(Arc::new(is_interrupted)));
+        Arithmetic { iso, max_bits, random, clock: Clock::default(), watch }
     }
 
     #[inline]
     pub fn evaluate(&mut self, cells: &[Cell], expression: Cell) -> Result<Number, Error> {
+        if let Some(value) = expression.as_small() {
+            return Ok(Number::Integer(value));
+        }
         cells.as_number(expression).map_or_else(|| self.evaluate_term(cells, expression), Ok)
+    }
+
+    /// The value of a function of one expression or two, as a term. If it takes one, `right` is passed over.
+    pub fn compute(&mut self, heap: &mut Heap, function: Functor, left: Cell, right: Cell) -> Result<Cell, Error> {
+        let (left, right) = (heap.resolve(left), heap.resolve(right));
+        if function.arity() == 2
+            && (left.is(Tag::Boxed) || right.is(Tag::Boxed))
+            && let Some(result) = limbs::compute(heap, function.name(), left, right, self.max_bits)
+        {
+            return Ok(result);
+        }
+        let mut arguments = [Number::Integer(0), Number::Integer(0)];
+        let arguments = &mut arguments[..function.arity().min(2)];
+        for (argument, term) in arguments.iter_mut().zip([left, right]) {
+            // A number is wide, and moving one just after it is written stalls the processor.
+            match heap.view(term) {
+                View::Integer(value) => *argument = Number::Integer(value),
+                View::Float(value) => *argument = Number::Float(value),
+                _ => *argument = self.evaluate(heap, term)?,
+            }
+        }
+        match self.apply(function, arguments) {
+            Ok(ref result) => Ok(heap.number(result)),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Compares the values of two expressions. `None` if either is not a number.
+    pub fn compare(&mut self, cells: &[Cell], left: Cell, right: Cell) -> Result<Option<Ordering>, Error> {
+        match limbs::compare(cells, cells.resolve(left), cells.resolve(right)) {
+            None => Ok(self.evaluate(cells, left)?.compare(&self.evaluate(cells, right)?)),
+            order => Ok(order),
+        }
     }
 
     fn evaluate_term(&mut self, cells: &[Cell], expression: Cell) -> Result<Number, Error> {
         let mut tasks: SmallVec<[Task; 16]> = smallvec![Task::Evaluate(expression)];
         let mut values: SmallVec<[Number; 8]> = SmallVec::new();
-        while let Some(task) = tasks.pop() {
+        for step in 1usize.. {
+            let Some(task) = tasks.pop() else { break };
+            // An expression that shares its parts may be far larger than its heap.
+            if step.is_multiple_of(1 << 16) {
+                self.watch.check()?;
+            }
             let value = match task {
                 Task::Apply(function) => {
                     let first = values.len() - function.arity();
@@ -51,7 +107,10 @@ impl Arithmetic {
                     value
                 }
                 Task::Evaluate(term) => match cells.view(term) {
-                    View::Integer(value) => Number::Integer(value),
+                    View::Integer(value) => {
+                        values.push(Number::Integer(value));
+                        continue;
+                    }
                     View::Float(value) => Number::Float(value),
                     View::Big(value) => value.value().into(),
                     View::Variable(_) => return Err(Error::instantiation()),
@@ -73,7 +132,7 @@ impl Arithmetic {
                     View::Compound(function, arguments) => {
                         self.check_evaluable(function)?;
                         tasks.push(Task::Apply(function));
-                        tasks.extend(arguments.iter().rev().map(|&argument| Task::Evaluate(argument)));
+                        arguments.iter().rev().for_each(|&argument| tasks.push(Task::Evaluate(argument)));
                         continue;
                     }
                 },
@@ -94,16 +153,16 @@ impl Arithmetic {
         if known { Ok(()) } else { Err(Error::wrong_type("evaluable", function)) }
     }
 
-    pub fn apply(&mut self, function: Functor, arguments: &[Number]) -> Result<Number, Error> {
-        let name = function.name();
-        let result = match arguments {
-            [] => self.constant(name).map(Ok),
-            [only] => unary(name).map(|apply| apply(self, only)),
-            [left, right] => binary(name).map(|apply| apply(self, left, right)),
-            [base, exponent, modulus] if name == Atom::POWM => Some(integers::modular_power(base, exponent, modulus)),
-            _ => None,
-        };
-        result.unwrap_or_else(|| Err(Error::wrong_type("evaluable", function)))
+    #[inline]
+    fn apply(&mut self, function: Functor, arguments: &[Number]) -> Result<Number, Error> {
+        let (name, unknown) = (function.name(), || Error::wrong_type("evaluable", function));
+        match arguments {
+            [] => self.constant(name).ok_or_else(unknown),
+            [only] => unary(name).ok_or_else(unknown)?(self, only),
+            [left, right] => binary(name).ok_or_else(unknown)?(self, left, right),
+            [base, exponent, modulus] if name == Atom::POWM => integers::modular_power(self, base, exponent, modulus),
+            _ => Err(unknown()),
+        }
     }
 
     fn constant(&mut self, name: Atom) -> Option<Number> {
@@ -126,128 +185,3 @@ impl Arithmetic {
 }
 
 type Outcome = Result<Number, Error>;
-
-fn unary(name: Atom) -> Option<fn(&mut Arithmetic, &Number) -> Outcome> {
-    use floats::{logarithm, real, rounded};
-    Some(match name {
-        Atom::PLUS | Atom::EVAL => |_, x| Ok(x.clone()),
-        Atom::MINUS => |_, x| Ok(negate(x)),
-        Atom::ABS => |_, x| Ok(if x.to_float().is_sign_negative() { negate(x) } else { x.clone() }),
-        Atom::SIGN => |_, x| {
-            let sign = if x.to_float() == 0.0 { x.to_float() } else { x.to_float().signum() };
-            Ok(if let Number::Float(_) = x { Number::Float(sign) } else { Number::Integer(sign as i64) })
-        },
-        Atom::SUCC => |_, x| integers::add(x, &Number::Integer(1)),
-        Atom::BACKSLASH => |_, x| integers::subtract(&Number::Integer(-1), x),
-        Atom::MSB => |_, x| integers::highest_bit(x),
-        Atom::LSB => |_, x| integers::lowest_bit(x),
-        Atom::POPCOUNT => |_, x| integers::set_bits(x),
-        Atom::RANDOM => |this, x| integers::random_below(&mut this.random, x),
-        Atom::FLOAT => |_, x| real(x, |x| x),
-        Atom::INTEGER => |_, x| rounded(false, x, f64::round),
-        Atom::TRUNCATE | Atom::TRUNC => |this, x| rounded(this.iso, x, f64::trunc),
-        Atom::ROUND => |this, x| rounded(this.iso, x, if this.iso { floats::round_up_at_half } else { f64::round }),
-        Atom::FLOOR => |this, x| rounded(this.iso, x, f64::floor),
-        Atom::CEILING => |this, x| rounded(this.iso, x, f64::ceil),
-        Atom::FLOAT_INTEGER_PART => |this, x| floats::part(this.iso, x, f64::trunc),
-        Atom::FLOAT_FRACTIONAL_PART => |this, x| floats::part(this.iso, x, f64::fract),
-        Atom::SQRT => |_, x| real(x, f64::sqrt),
-        Atom::SIN => |_, x| real(x, f64::sin),
-        Atom::COS => |_, x| real(x, f64::cos),
-        Atom::TAN => |_, x| real(x, f64::tan),
-        Atom::ASIN => |_, x| real(x, f64::asin),
-        Atom::ACOS => |_, x| real(x, f64::acos),
-        Atom::ATAN => |_, x| real(x, f64::atan),
-        Atom::COT => |_, x| floats::divide(&Number::Float(1.0), &real(x, f64::tan)?),
-        Atom::ACOT => |_, x| real(x, |x| x.recip().atan()),
-        Atom::SINH => |_, x| real(x, f64::sinh),
-        Atom::COSH => |_, x| real(x, f64::cosh),
-        Atom::TANH => |_, x| real(x, f64::tanh),
-        Atom::ASINH => |_, x| real(x, f64::asinh),
-        Atom::ACOSH => |_, x| real(x, f64::acosh),
-        Atom::ATANH => |_, x| real(x, f64::atanh),
-        Atom::EXP => |_, x| real(x, f64::exp),
-        Atom::LOG => |_, x| logarithm(x, f64::ln),
-        Atom::LOG2 => |_, x| logarithm(x, f64::log2),
-        Atom::LOG10 => |_, x| logarithm(x, f64::log10),
-        _ => return None,
-    })
-}
-
-fn binary(name: Atom) -> Option<fn(&mut Arithmetic, &Number, &Number) -> Outcome> {
-    use floats::{either_is_float, of_two};
-    Some(match name {
-        Atom::PLUS | Atom::SUM => {
-            |_, x, y| if either_is_float(x, y) { of_two(x, y, |x, y| x + y) } else { integers::add(x, y) }
-        }
-        Atom::MINUS => {
-            |_, x, y| if either_is_float(x, y) { of_two(x, y, |x, y| x - y) } else { integers::subtract(x, y) }
-        }
-        Atom::STAR => |this, x, y| {
-            if either_is_float(x, y) { of_two(x, y, |x, y| x * y) } else { integers::multiply(this.max_bits, x, y) }
-        },
-        Atom::SLASH => |this, x, y| {
-            let exact = !this.iso
-                && !either_is_float(x, y)
-                && x.to_float().abs() + y.to_float().abs() > 0.0
-                && integers::remainder(x, y)? == Number::Integer(0);
-            if exact { integers::quotient(x, y) } else { floats::divide(x, y) }
-        },
-        Atom::DOUBLE_SLASH => |_, x, y| integers::quotient(x, y),
-        Atom::REM => |_, x, y| integers::remainder(x, y),
-        Atom::MOD => |_, x, y| integers::modulo(x, y),
-        Atom::DIV => |_, x, y| integers::quotient(&integers::subtract(x, &integers::modulo(x, y)?)?, y),
-        Atom::MIN => |_, x, y| Ok(if y.compare(x).is_some_and(|order| order.is_lt()) { y } else { x }.clone()),
-        Atom::MAX => |_, x, y| Ok(if y.compare(x).is_some_and(|order| order.is_gt()) { y } else { x }.clone()),
-        Atom::SHIFT_LEFT => |this, x, y| integers::shift(this.max_bits, x, y, true),
-        Atom::SHIFT_RIGHT => |this, x, y| integers::shift(this.max_bits, x, y, false),
-        Atom::BIT_AND => |_, x, y| integers::combine(x, y, |x, y| Some(x & y), |x, y| x & y),
-        Atom::BIT_OR => |_, x, y| integers::combine(x, y, |x, y| Some(x | y), |x, y| x | y),
-        Atom::XOR => |_, x, y| integers::combine(x, y, |x, y| Some(x ^ y), |x, y| x ^ y),
-        Atom::GCD => |_, x, y| integers::greatest_common_divisor(x, y),
-        Atom::LCM => |this, x, y| integers::least_common_multiple(this.max_bits, x, y),
-        Atom::GETBIT => {
-            |this, x, y| integers::modulo(&integers::shift(this.max_bits, x, y, false)?, &Number::Integer(2))
-        }
-        Atom::NEXTTOWARD => |_, x, y| {
-            of_two(x, y, |x, y| {
-                if y > x {
-                    x.next_up()
-                } else if y < x {
-                    x.next_down()
-                } else {
-                    y
-                }
-            })
-        },
-        Atom::CARET => |this, x, y| {
-            let is_whole = this.iso && !either_is_float(x, y) && x.to_float() != 0.0;
-            if is_whole { integers::power(this.max_bits, x, y) } else { power(this, x, y) }
-        },
-        Atom::DOUBLE_STAR => |this, x, y| if this.iso { floats::power(x, y) } else { power(this, x, y) },
-        Atom::ATAN2 | Atom::ATAN => |_, x, y| match (x.to_float(), y.to_float()) {
-            (0.0, 0.0) => Err(Error::evaluation("undefined")),
-            _ => of_two(x, y, f64::atan2),
-        },
-        Atom::COPYSIGN => |_, x, y| of_two(x, y, f64::copysign),
-        Atom::LOG => |_, base, x| floats::divide(&floats::logarithm(x, f64::ln)?, &floats::logarithm(base, f64::ln)?),
-        _ => return None,
-    })
-}
-
-/// An integer if both are and the result is whole, and otherwise a float.
-fn power(arithmetic: &Arithmetic, base: &Number, exponent: &Number) -> Outcome {
-    let is_whole =
-        !floats::either_is_float(base, exponent) && (exponent.to_float() >= 0.0 || base.to_float().abs() == 1.0);
-    if is_whole { integers::power(arithmetic.max_bits, base, exponent) } else { floats::power(base, exponent) }
-}
-
-fn negate(number: &Number) -> Number {
-    match number {
-        Number::Integer(value) => {
-            value.checked_neg().map_or_else(|| Number::Big(-dashu_int::IBig::from(*value)), Number::Integer)
-        }
-        Number::Big(value) => (-value).into(),
-        Number::Float(value) => Number::Float(-value),
-    }
-}

@@ -3,11 +3,9 @@
 use indexmap::IndexSet;
 
 use crate::machine::{Arguments, Builtin, Machine, Outcome};
-use crate::term::{Atom, Cell, Term, Terms, variables};
+use crate::term::{Atom, Cell, variables};
 
 pub const BUILTINS: &[Builtin] = functions! {
-    Sensitive "copy_term_nat(?Term, -Copy)" => copy_term_nat,
-        "Copy is Term with new variables, which have no attributes.";
     Sensitive "unifiable(?Left, ?Right, -Unifier)" => unifier,
         "Unifier lists the bindings, as Variable = Value, that would unify the two terms.";
     Sensitive "$attributes(?Term, -Attributes)" => |m, a| Ok(m.unify(a[1], m.attributes(a[0]).unwrap_or(Cell::NIL))),
@@ -19,12 +17,6 @@ pub const BUILTINS: &[Builtin] = functions! {
     Sensitive "$take_wakes(-Wakes)" => take_wakes,
         "Takes the attributes of the variables that have been bound, each beside its value.";
 };
-
-fn copy_term_nat(machine: &mut Machine, &[term, copy, ..]: &Arguments) -> Outcome {
-    let own = Term::new(&machine.heap, term);
-    let own = machine.heap.load(own.cells());
-    Ok(machine.unify(copy, own))
-}
 
 fn unifier(machine: &mut Machine, &[left, right, result, ..]: &Arguments) -> Outcome {
     let Some(bindings) = machine.unifier(left, right) else { return Ok(false) };

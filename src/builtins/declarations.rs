@@ -2,67 +2,30 @@
 
 use crate::arguments::{declared, indicator};
 use crate::error::Error;
-use crate::machine::Purity::{self, Effect};
 use crate::machine::database::{Definition, Meta, Predicate};
-use crate::machine::{Arguments, Builtin, Machine, Outcome};
+use crate::machine::{Arguments, Builtin, Machine, Outcome, Purity};
 use crate::term::{Atom, Cell, Terms, View};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::function(
-        "dynamic(:Indicators)",
-        Effect,
-        dynamic,
-        "Declares predicates whose clauses may change, or be none.",
-    ),
-    Builtin::function(
-        "discontiguous(:Indicators)",
-        Effect,
-        |machine, arguments| define(machine, arguments[0], |predicate| predicate.is_discontiguous = true),
-        "Declares predicates whose clauses need not stand together.",
-    ),
-    Builtin::function(
-        "multifile(:Indicators)",
-        Effect,
-        |machine, arguments| define(machine, arguments[0], |predicate| predicate.is_multifile = true),
-        "Declares predicates whose clauses may come from several files.",
-    ),
-    Builtin::function(
-        "redefine_system_predicate(:Head)",
-        Effect,
-        redefine,
-        "Lets the program define a predicate of ISO's, other than a control construct, in place of the system's.",
-    ),
-    Builtin::function(
-        "pinned(:Indicators)",
-        Effect,
-        |machine, arguments| mark(machine, arguments[0], |predicate| predicate.is_pinned = true),
-        "Declares predicates whose clauses learning must not reorder.",
-    ),
-    Builtin::function(
-        "$inline(:Indicators)",
-        Effect,
-        |machine, arguments| mark(machine, arguments[0], |predicate| predicate.is_inline = true),
-        "Has calls replaced by the body of the one clause, which may call only built-ins and exported predicates.",
-    ),
-    Builtin::function(
-        "$logical(:Indicators)",
-        Effect,
-        |machine, arguments| mark(machine, arguments[0], |predicate| predicate.purity = Some(Purity::Logical)),
-        "Vouches that predicates are relations, whatever tests and cuts they are written with.",
-    ),
-    Builtin::function(
-        "$sensitive(:Indicators)",
-        Effect,
-        |machine, arguments| mark(machine, arguments[0], |predicate| predicate.purity = Some(Purity::Sensitive)),
-        "Vouches that predicates have no effect that outlasts them.",
-    ),
-    Builtin::function(
-        "meta_predicate(:Heads)",
-        Effect,
-        meta_predicate,
-        "Declares which arguments of predicates are goals.",
-    ),
-];
+pub const BUILTINS: &[Builtin] = functions! {
+    Effect "dynamic(:Indicators)" => dynamic,
+        "Declares predicates whose clauses may change, or be none.";
+    Effect "discontiguous(:Indicators)" => |m, a| define(m, a[0], |it| it.is_discontiguous = true),
+        "Declares predicates whose clauses need not stand together.";
+    Effect "multifile(:Indicators)" => |m, a| define(m, a[0], |it| it.is_multifile = true),
+        "Declares predicates whose clauses may come from several files.";
+    Effect "redefine_system_predicate(:Head)" => redefine,
+        "Lets the program define a predicate of ISO's, other than a control construct, in place of the system's.";
+    Effect "pinned(:Indicators)" => |m, a| mark(m, a[0], |it| it.is_pinned = true),
+        "Declares predicates whose clauses learning must not reorder.";
+    Effect "$inline(:Indicators)" => |m, a| mark(m, a[0], |it| it.is_inline = true),
+        "Has calls replaced by the body of the one clause, which may call only built-ins and exported predicates.";
+    Effect "$logical(:Indicators)" => |m, a| mark(m, a[0], |it| it.purity = Some(Purity::Logical)),
+        "Vouches that predicates are relations, whatever tests and cuts they are written with.";
+    Effect "$sensitive(:Indicators)" => |m, a| mark(m, a[0], |it| it.purity = Some(Purity::Sensitive)),
+        "Vouches that predicates have no effect that outlasts them.";
+    Effect "meta_predicate(:Heads)" => meta_predicate,
+        "Declares which arguments of predicates are goals.";
+};
 
 fn dynamic(machine: &mut Machine, &[indicators, ..]: &Arguments) -> Outcome {
     for (module, term) in declared(machine, indicators)? {

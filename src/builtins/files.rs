@@ -1,6 +1,6 @@
-//! Files and the environment. `stdlib/files.pl` has what can be built on these.
+//! Files and the environment. `stdlib/system/files.pl` has what can be built on these.
 
-use std::io::{self};
+use std::io;
 use std::path::PathBuf;
 
 use super::text::{atomic, give, give_list};

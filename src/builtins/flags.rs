@@ -4,15 +4,14 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::io::streams::FORMS;
-use super::text::give_list;
 use crate::arguments::{BOOLEANS, Choices, atom, choice, integer, name_of};
 use crate::machine::database::Unknown;
 use crate::machine::{Arguments, Builtin, Machine, Outcome};
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Cell, Functor};
 
 pub const BUILTINS: &[Builtin] = functions! {
-    Sensitive "$engine_flags(-Pairs)" => engine_flags,
-        "Pairs holds Flag-Value for each flag that the engine keeps.";
+    Sensitive "$engine_flag(+Flag, -Value)" => engine_flag,
+        "Fails unless the engine keeps Flag.";
     Effect "$set_engine_flag(+Flag, +Value)" => set_engine_flag,
         "Fails unless the engine keeps Flag and it may have Value.";
     Effect "$seed(+Integer)" => seed,
@@ -22,21 +21,23 @@ pub const BUILTINS: &[Builtin] = functions! {
 const UNKNOWN: &Choices<Unknown> = &[("error", Unknown::Error), ("fail", Unknown::Fail), ("warning", Unknown::Warning)];
 const SWITCH: &Choices<bool> = &[("on", true), ("off", false), ("true", true), ("false", false)];
 
-fn engine_flags(machine: &mut Machine, &[pairs, ..]: &Arguments) -> Outcome {
-    let Machine { heap, atoms, dialect, database, settings, world, .. } = machine;
-    let named = [
-        ("iso", name_of(BOOLEANS, settings.iso)),
-        ("char_conversion", name_of(SWITCH, dialect.converts)),
-        ("unknown", name_of(UNKNOWN, database.unknown)),
-        ("double_quotes", name_of(FORMS, dialect.double_quotes)),
-        ("back_quotes", name_of(FORMS, dialect.back_quotes)),
-    ];
-    let mut flags: Vec<(&str, Cell)> = named.map(|(flag, value)| (flag, atoms.intern(value).into())).into();
-    flags.push(("max_arity", Cell::count(Functor::MAX_ARITY)));
-    flags.push(("argv", heap.list(world.host.arguments.iter().map(|argument| atoms.intern(argument).into()))));
-    let flags = flags.into_iter().map(|(flag, value)| heap.compound(Atom::MINUS, &[atoms.intern(flag).into(), value]));
-    let flags: Vec<Cell> = flags.collect();
-    give_list(machine, pairs, flags)
+fn engine_flag(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Outcome {
+    let name = match machine.atoms.name(atom(machine, flag)?) {
+        "iso" => name_of(BOOLEANS, machine.settings.iso),
+        "char_conversion" => name_of(SWITCH, machine.dialect.converts),
+        "unknown" => name_of(UNKNOWN, machine.database.unknown),
+        "double_quotes" => name_of(FORMS, machine.dialect.double_quotes),
+        "back_quotes" => name_of(FORMS, machine.dialect.back_quotes),
+        "max_arity" => return Ok(machine.unify(value, Cell::count(Functor::MAX_ARITY))),
+        "argv" => {
+            let Machine { heap, atoms, world, .. } = machine;
+            let own = heap.list(world.host.arguments.iter().map(|argument| atoms.intern(argument).into()));
+            return Ok(machine.unify(value, own));
+        }
+        _ => return Ok(false),
+    };
+    let own = machine.atoms.intern(name);
+    Ok(machine.unify(value, own.into()))
 }
 
 fn set_engine_flag(machine: &mut Machine, &[flag, value, ..]: &Arguments) -> Outcome {

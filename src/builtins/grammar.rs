@@ -15,19 +15,19 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn phrase_with_rest(machine: &mut Machine) -> Result<EntryId, Error> {
-    let rest = machine.arguments()[2];
+    let [_, _, rest] = machine.first_arguments();
     phrase(machine, rest)
 }
 
 fn phrase(machine: &mut Machine, rest: Cell) -> Result<EntryId, Error> {
-    let (body, list) = (machine.arguments()[0], machine.arguments()[1]);
+    let [body, list] = machine.first_arguments();
     let plain = machine.strip_module(Atom::USER, body).1;
     if machine.heap.callable(plain).is_none() && !is_string(machine, plain) {
         return Err(Error::expected("callable", plain));
     }
     // Only the first cell is checked, so that a parser which calls phrase/3 at each step stays linear.
     let is_wrong = |&term: &Cell| !(term.is_variable() || term.is(Tag::List) || term == Cell::NIL);
-    if let Some(culprit) = [list, rest].map(|term| machine.heap.resolve(term)).into_iter().find(is_wrong) {
+    if let Some(culprit) = [list, rest].into_iter().find(is_wrong) {
         return Err(Error::wrong_type("list", culprit));
     }
     machine.arguments()[0] = translate_body(machine, body, list, rest)?;

@@ -14,6 +14,7 @@ mod assignment;
 mod attributes;
 mod comparison;
 mod control;
+mod copying;
 mod database;
 mod declarations;
 mod files;
@@ -23,6 +24,7 @@ mod format;
 mod grammar;
 mod io;
 mod limits;
+mod lists;
 mod loading;
 mod operators;
 mod reflection;
@@ -45,6 +47,8 @@ pub fn all(iso: bool) -> impl Iterator<Item = Builtin> {
         comparison::BUILTINS,
         sorting::BUILTINS,
         structure::BUILTINS,
+        copying::BUILTINS,
+        lists::BUILTINS,
         terms::BUILTINS,
         text::atoms::BUILTINS,
         text::strings::BUILTINS,

@@ -2,7 +2,7 @@
 
 use super::database::head_of;
 use super::text::{give_list, structure};
-use crate::arguments::{atom, optional};
+use crate::arguments::{atom, count, optional};
 use crate::diagnostic::Locator;
 use crate::error::Error;
 use crate::machine::database::{ClauseId, Definition, Meta, Placement, PredicateId, SourceId};
@@ -12,12 +12,16 @@ use crate::term::{Atom, Cell, Functor, Terms};
 pub const BUILTINS: &[Builtin] = functions! {
     Sensitive "$predicates(?Module, ?Name, -Predicates)" => predicates,
         "Predicates holds Module:Name/Arity for each that the program defines and that could match.";
+    Sensitive "$is_predicate(+Module, +Name, +Arity)" => is_predicate,
+        "Module sees a predicate of the program's, or one that it has imported, by this name.";
     Sensitive "$predicate_properties(+Head, ?Wanted, -Properties)" => properties,
         "The properties of the predicate that Head would call. Fails if there is none.";
     Sensitive "$modules(-Pairs)" => modules,
         "Pairs holds Module-Exports for each of the program's modules.";
     Sensitive "$generation(-Number)" => |m, a| Ok(m.unify(a[0], Cell::count(m.database.generation().0 as usize))),
         "Number grows with every change to the program.";
+    Logical "$no_matching_rule(+Call)" => |_, a| Err(Error::existence("matching_rule", a[0])),
+        "The last clause of a predicate whose rules are written with =>.";
     Effect "asserta(:Clause, -Reference)" => |m, a| assert(m, a, Placement::First),
         "As asserta/1, and gives a reference for erase/1.";
     Effect "assertz(:Clause, -Reference)" => |m, a| assert(m, a, Placement::Last),
@@ -43,9 +47,11 @@ fn predicates(machine: &mut Machine, &[module, name, found, ..]: &Arguments) -> 
     };
     let own = candidates.into_iter().filter(is_the_programs).map(|id| (database[id].module, database[id].functor));
     let seen = |home: Atom| module.filter(|_| home == Atom::USER && name.is_some()).unwrap_or(home);
-    let mut all: indexmap::IndexSet<(Atom, Functor)> = own.map(|(home, functor)| (seen(home), functor)).collect();
+    let mut all: indexmap::IndexSet<(Atom, Functor), rustc_hash::FxBuildHasher> =
+        own.map(|(home, functor)| (seen(home), functor)).collect();
     if let Some((module, importer)) = module.and_then(|module| Some((module, database.modules.get(&module)?))) {
-        let imported = importer.imports.iter().filter(|(_, id)| database[**id].definition != Definition::None);
+        let named = importer.imports.iter().filter(|(functor, _)| name.is_none_or(|name| name == functor.name()));
+        let imported = named.filter(|(_, id)| database[**id].definition != Definition::None);
         all.extend(imported.map(|(&functor, _)| (module, functor)));
     }
     all.retain(|&(home, functor)| module.is_none_or(|it| it == home) && name.is_none_or(|it| it == functor.name()));
@@ -55,6 +61,15 @@ fn predicates(machine: &mut Machine, &[module, name, found, ..]: &Arguments) -> 
     };
     let terms: Vec<Cell> = all.into_iter().map(qualified).collect();
     give_list(machine, found, terms)
+}
+
+fn is_predicate(machine: &mut Machine, &[module, name, arity, ..]: &Arguments) -> Outcome {
+    let (module, name, arity) = (atom(machine, module)?, atom(machine, name)?, count(machine, arity)?);
+    let (database, functor) = (&machine.database, Functor::new(name, arity.min(Functor::MAX_ARITY)));
+    let own = |home: Atom| database.find(home, functor).filter(|_| home == Atom::USER || !database.is_library(home));
+    let imported = || database.modules.get(&module)?.imports.get(&functor).copied();
+    let is_defined = |id: Option<PredicateId>| id.is_some_and(|id| database[id].definition != Definition::None);
+    Ok(is_defined(own(module)) || is_defined(own(Atom::USER)) || is_defined(imported()))
 }
 
 fn properties(machine: &mut Machine, &[head, wanted, found, ..]: &Arguments) -> Outcome {
@@ -80,15 +95,17 @@ fn properties(machine: &mut Machine, &[head, wanted, found, ..]: &Arguments) -> 
         ("exported", is_exported),
         ("interpreted", !is_system),
     ];
+    let asked = heap.callable(wanted).map(|(functor, _)| atoms.name(functor.name()).to_owned());
+    let is_wanted = |property: &str| asked.as_ref().is_none_or(|asked| asked == property);
     let mut valued: Vec<(&str, Cell)> = Vec::new();
     valued.extend((!is_system).then(|| ("number_of_clauses", Cell::count(predicate.clauses.count()))));
-    if home != module {
+    if home != module && is_wanted("imported_from") {
         let name = atoms.name(home).trim_start_matches("library/").replace('/', "_");
         valued.push(("imported_from", if is_system { Atom::SYSTEM } else { atoms.intern(&name) }.into()));
     }
     let origin = predicate.clauses.alive().next().map(|clause| predicate.clauses[clause].origin);
     // Finding the line takes a pass over the text.
-    let may_want_place = wanted.is_variable() || heap.arguments(wanted).len() == 1;
+    let may_want_place = is_wanted("file") || is_wanted("line_count");
     if let Some(origin) = origin.filter(|origin| may_want_place && origin.source != SourceId::default() && !is_system) {
         let (source, at) = (world.source(origin.source), origin.offset as usize);
         valued.push(("file", atoms.intern(&source.identity).into()));
@@ -103,7 +120,9 @@ fn properties(machine: &mut Machine, &[head, wanted, found, ..]: &Arguments) -> 
         let modes: Vec<Cell> = predicate.meta.iter().map(mode).collect();
         valued.push(("meta_predicate", heap.compound(functor.name(), &modes)));
     }
-    let mut terms: Vec<Cell> = flags.iter().filter(|flag| flag.1).map(|flag| atoms.intern(flag.0).into()).collect();
+    let mut terms: Vec<Cell> =
+        flags.iter().filter(|flag| flag.1 && is_wanted(flag.0)).map(|flag| atoms.intern(flag.0).into()).collect();
+    valued.retain(|(name, _)| is_wanted(name));
     terms.extend(valued.into_iter().map(|(name, value)| heap.compound(atoms.intern(name), &[value])));
     give_list(machine, found, terms)
 }

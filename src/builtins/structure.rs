@@ -1,10 +1,11 @@
 //! Taking terms apart and putting them together.
 
-use crate::arguments::{count, list, partial_list};
+use super::lists::link;
+use crate::arguments::{atom, count, list, partial_list};
 use crate::error::Error;
-use crate::machine::Purity::{Logical, Sensitive};
+use crate::machine::Purity::Logical;
 use crate::machine::{Arguments, Builtin, Machine, Outcome};
-use crate::term::{Cell, Functor, Term, Terms, variables};
+use crate::term::{Atom, Cell, Functor, Terms};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::function(
@@ -14,17 +15,19 @@ pub const BUILTINS: &[Builtin] = &[
         "Term has this name and this number of arguments.",
     ),
     Builtin::intrinsic("$arg(+Number, +Term, ?Argument)", Logical, "arg/3 for a number that is known."),
-    Builtin::function("=..(?Term, ?List)", Logical, univ, "List is the name of Term followed by its arguments."),
-    Builtin::function("copy_term(?Term, -Copy)", Sensitive, copy_term, "Copy is Term with new variables."),
     Builtin::function(
-        "term_variables(?Term, -Variables)",
-        Sensitive,
-        term_variables,
-        "Variables are the distinct variables of Term, from left to right.",
+        "compound_name_arity(?Term, ?Name, ?Arity)",
+        Logical,
+        |m, a| compound(m, a, functor),
+        "As functor/3, for a compound term.",
     ),
-    Builtin::function("duplicate_term(?Term, -Copy)", Sensitive, copy_term, "Copy is Term with no part shared."),
-    Builtin::function("$skip_list(?List, -Count, -Rest)", Sensitive, skip_list, "List is Count items and then Rest."),
-    Builtin::function("$new_list(+Length, -List)", Logical, new_list, "List is Length new variables."),
+    Builtin::function(
+        "compound_name_arguments(?Term, ?Name, ?Arguments)",
+        Logical,
+        |m, a| compound(m, a, name_arguments),
+        "Term is a compound term with this name and these arguments.",
+    ),
+    Builtin::function("=..(?Term, ?List)", Logical, univ, "List is the name of Term followed by its arguments."),
 ];
 
 /// Outside ISO, `arg/3` also enumerates, and is in the library.
@@ -34,7 +37,7 @@ pub const STRICT: &[Builtin] = &[Builtin::intrinsic(
     "Argument is the argument of Term with that number.",
 )];
 
-pub fn functor(machine: &mut Machine, &[term, name, arity, ..]: &Arguments) -> Outcome {
+fn functor(machine: &mut Machine, &[term, name, arity, ..]: &Arguments) -> Outcome {
     if !term.is_variable() {
         let found = machine.heap.callable(term).map(|(functor, _)| (functor.name().into(), functor.arity()));
         let (own_name, own_arity) = found.unwrap_or((term, 0));
@@ -64,10 +67,13 @@ fn named(machine: &Machine, name: Cell, arity: usize) -> Result<Option<Functor>,
 fn univ(machine: &mut Machine, &[term, parts, ..]: &Arguments) -> Outcome {
     if !term.is_variable() {
         partial_list(machine, parts)?;
-        let (name, arguments) =
-            machine.heap.callable(term).map_or((term, &[][..]), |(own, rest)| (own.name().into(), rest));
-        let items: smallvec::SmallVec<[Cell; 8]> = std::iter::once(name).chain(arguments.iter().copied()).collect();
-        let own = machine.heap.list(items);
+        let own = match machine.heap.callable(term) {
+            Some((functor, _)) => {
+                let arguments = argument_list(machine, term)?;
+                machine.heap.compound(Atom::DOT, &[functor.name().into(), arguments])
+            }
+            None => machine.heap.list([term]),
+        };
         return Ok(machine.unify(parts, own));
     }
     let items = list(machine, parts)?;
@@ -80,28 +86,33 @@ fn univ(machine: &mut Machine, &[term, parts, ..]: &Arguments) -> Outcome {
     Ok(machine.unify(term, built))
 }
 
-fn copy_term(machine: &mut Machine, &[term, copy, ..]: &Arguments) -> Outcome {
-    let own = Term::with_attributes(&machine.heap, term);
-    let own = machine.heap.load(own.cells());
-    Ok(machine.unify(copy, own))
+/// The list of a resolved term's arguments.
+fn argument_list(machine: &mut Machine, term: Cell) -> Result<Cell, Error> {
+    let (arity, start) = (machine.heap.arguments(term).len(), machine.heap.len());
+    machine.ensure_memory(16 * arity)?;
+    machine.heap.cells.resize(start + 2 * arity, Cell::NIL);
+    let (old, new) = machine.heap.split_at_mut(start);
+    new.iter_mut().step_by(2).zip(old.arguments(term)).for_each(|(place, &argument)| *place = argument);
+    Ok(link(&mut machine.heap, start, |_, [argument, _]| argument))
 }
 
-fn term_variables(machine: &mut Machine, &[term, found, ..]: &Arguments) -> Outcome {
-    partial_list(machine, found)?;
-    let own = variables(&machine.heap, term);
-    let own = machine.heap.list(own);
-    Ok(machine.unify(found, own))
+/// There is no compound term without arguments, so building one is an error.
+fn compound(machine: &mut Machine, arguments: &Arguments, relate: fn(&mut Machine, &Arguments) -> Outcome) -> Outcome {
+    match *arguments {
+        [term, ..] if !term.is_variable() && !term.is_compound() => Err(Error::wrong_type("compound", term)),
+        [term, _, size, ..] if term.is_variable() && [Cell::NIL, Cell::count(0)].contains(&size) => {
+            Err(Error::representation("compound_without_arguments"))
+        }
+        _ => relate(machine, arguments),
+    }
 }
 
-fn skip_list(machine: &mut Machine, &[list, length, rest, ..]: &Arguments) -> Outcome {
-    let mut items = machine.heap.items(list);
-    let (own_length, own_rest) = (items.by_ref().count(), items.rest());
-    Ok(machine.unify(length, Cell::count(own_length)) && machine.unify(rest, own_rest))
-}
-
-fn new_list(machine: &mut Machine, &[length, list, ..]: &Arguments) -> Outcome {
-    let (length, start) = (count(machine, length)?, machine.heap.len());
-    machine.ensure_memory(length.saturating_mul(16))?;
-    let own = machine.heap.list((0..length).map(|number| Cell::new(crate::term::Tag::Variable, start + 2 * number)));
-    Ok(machine.unify(list, own))
+fn name_arguments(machine: &mut Machine, &[term, name, arguments, ..]: &Arguments) -> Outcome {
+    if let Some((functor, _)) = machine.heap.callable(term) {
+        let own = argument_list(machine, term)?;
+        return Ok(machine.unify(name, functor.name().into()) && machine.unify(arguments, own));
+    }
+    let (name, arguments) = (atom(machine, name)?, list(machine, arguments)?);
+    let built = machine.heap.compound(name, &arguments);
+    Ok(machine.unify(term, built))
 }

@@ -2,14 +2,14 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::{SmallVec, smallvec};
 
 use super::text::give_list;
-use crate::arguments::{atom, integer, list};
+use crate::arguments::{integer, partial_list};
 use crate::error::Error;
 use crate::machine::{Arguments, Builtin, Machine, Outcome};
-use crate::term::{Atom, Cell, Revisits, Terms, View, identical, is_acyclic, is_ground, variables};
+use crate::term::{Atom, Cell, Revisits, Terms, identical, is_acyclic, is_ground, variables};
 
 pub const BUILTINS: &[Builtin] = functions! {
     Logical "unify_with_occurs_check(?Left, ?Right)" => unify_with_occurs_check,
@@ -27,6 +27,8 @@ pub const BUILTINS: &[Builtin] = functions! {
         "The two are one term in memory, so that setarg/3 on one changes the other.";
     Sensitive "cyclic_term(?Term)" => |m, a| Ok(!is_acyclic(&m.heap, a[0])),
         "Term contains itself.";
+    Sensitive "term_variables(?Term, -Variables)" => |m, a| partial_list(m, a[1]).and_then(|()| term_variables(m, a)),
+        "Variables are the distinct variables of Term, from left to right.";
     Sensitive "term_variables(?Term, -Variables, ?Tail)" => term_variables,
         "Variables are the distinct variables of Term, and then Tail.";
     Sensitive "term_singletons(?Term, -Variables)" => term_singletons,
@@ -35,10 +37,6 @@ pub const BUILTINS: &[Builtin] = functions! {
         "Hash is a number that depends only on Term. It stays unbound unless Term is ground.";
     Sensitive "numbervars(?Term, +Start, -End)" => numbervars,
         "Binds the variables of Term to '$VAR'(Start) and on, up to but not including End.";
-    Logical "compound_name_arity(?Term, ?Name, ?Arity)" => |m, a| compound(m, a, super::structure::functor),
-        "As functor/3, for a compound term.";
-    Logical "compound_name_arguments(?Term, ?Name, ?Arguments)" => |m, a| compound(m, a, name_arguments),
-        "Term is a compound term with this name and these arguments.";
 };
 
 fn unify_with_occurs_check(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Outcome {
@@ -47,36 +45,36 @@ fn unify_with_occurs_check(machine: &mut Machine, &[left, right, ..]: &Arguments
 }
 
 fn subsumes(machine: &mut Machine, general: Cell, specific: Cell) -> bool {
-    let before = variables(&machine.heap, specific);
+    let mut own = variables(&machine.heap, specific);
     machine.tentatively(|machine| {
-        let mut seen = FxHashSet::default();
-        machine.unify(general, specific)
-            && before.iter().map(|&old| machine.heap.resolve(old)).all(|now| now.is_variable() && seen.insert(now))
+        let unifies = machine.unify(general, specific);
+        own.iter_mut().for_each(|variable| *variable = machine.heap.resolve(*variable));
+        own.sort_unstable_by_key(|now| now.0);
+        unifies && own.iter().all(|now| now.is_variable()) && own.is_sorted_by(|this, that| this != that)
     })
 }
 
 fn are_variants(cells: &[Cell], left: Cell, right: Cell) -> bool {
-    let (mut forward, mut backward) = (FxHashMap::default(), FxHashMap::default());
+    let mut paired: SmallVec<[[Cell; 2]; 16]> = SmallVec::new();
     let (mut pending, mut revisits): (SmallVec<[_; 16]>, _) = (smallvec![(left, right)], Revisits::new(cells));
     while let Some((left, right)) = pending.pop() {
         let (left, right) = (cells.resolve(left), cells.resolve(right));
-        let agree = match (cells.view(left), cells.view(right)) {
-            (View::Variable(_), View::Variable(_)) => {
-                *forward.entry(left).or_insert(right) == right && *backward.entry(right).or_insert(left) == left
-            }
-            (View::Compound(first, these), View::Compound(second, those)) => {
-                if !revisits.skip((left, right)) {
-                    pending.extend(these.iter().copied().zip(those.iter().copied()).rev());
+        match (cells.callable(left), cells.callable(right)) {
+            _ if left.is_variable() && right.is_variable() => paired.push([left, right]),
+            (Some((first, these)), Some((second, those))) if first == second => {
+                if !these.is_empty() && !revisits.skip((left, right)) {
+                    these.iter().zip(those).rev().for_each(|(&this, &that)| pending.push((this, that)));
                 }
-                first == second
             }
-            _ => identical(cells, left, right),
-        };
-        if !agree {
-            return false;
+            (None, None) if identical(cells, left, right) => {}
+            _ => return false,
         }
     }
-    true
+    // No variable on either side may have two partners.
+    [0, 1].into_iter().all(|side| {
+        paired.sort_unstable_by_key(|pair| pair[side].0);
+        paired.is_sorted_by(|this, next| this[side] != next[side] || this == next)
+    })
 }
 
 fn is_decided(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Outcome {
@@ -135,25 +133,4 @@ fn numbervars(machine: &mut Machine, &[term, start, end, ..]: &Arguments) -> Out
     }
     let number = machine.heap.integer(number);
     Ok(machine.unify(end, number))
-}
-
-/// There is no compound term without arguments, so building one is an error.
-fn compound(machine: &mut Machine, arguments: &Arguments, relate: fn(&mut Machine, &Arguments) -> Outcome) -> Outcome {
-    match *arguments {
-        [term, ..] if !term.is_variable() && !term.is_compound() => Err(Error::wrong_type("compound", term)),
-        [term, _, size, ..] if term.is_variable() && [Cell::NIL, Cell::count(0)].contains(&size) => {
-            Err(Error::representation("compound_without_arguments"))
-        }
-        _ => relate(machine, arguments),
-    }
-}
-
-fn name_arguments(machine: &mut Machine, &[term, name, arguments, ..]: &Arguments) -> Outcome {
-    if let Some((functor, own)) = machine.heap.callable(term) {
-        let own = own.to_vec();
-        return Ok(machine.unify(name, functor.name().into()) && give_list(machine, arguments, own)?);
-    }
-    let (name, arguments) = (atom(machine, name)?, list(machine, arguments)?);
-    let built = machine.heap.compound(name, &arguments);
-    Ok(machine.unify(term, built))
 }

@@ -1,4 +1,4 @@
-//! Time and memory. `stdlib/statistics.pl` puts these in the forms that programs ask for.
+//! Time and memory. `stdlib/system/statistics.pl` puts these in the forms that programs ask for.
 
 use std::time::Duration;
 

@@ -1,8 +1,8 @@
 //! Tests of what a term is.
 
+use crate::machine::Builtin;
 use crate::machine::Purity::Sensitive;
-use crate::machine::{Arguments, Builtin, Machine, Outcome};
-use crate::term::{Cell, Terms, is_acyclic, is_ground};
+use crate::term::{is_acyclic, is_ground};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::intrinsic("var(?Term)", Sensitive, "Term is an unbound variable."),
@@ -14,7 +14,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::intrinsic("atomic(?Term)", Sensitive, "Term is an atom, a number or a string."),
     Builtin::intrinsic("compound(?Term)", Sensitive, "Term has arguments."),
     Builtin::intrinsic("callable(?Term)", Sensitive, "Term is an atom or a compound term."),
-    Builtin::function("is_list(?Term)", Sensitive, is_list, "Term is a list that ends in []."),
     Builtin::function(
         "ground(?Term)",
         Sensitive,
@@ -28,9 +27,3 @@ pub const BUILTINS: &[Builtin] = &[
         "Term does not contain itself.",
     ),
 ];
-
-fn is_list(machine: &mut Machine, &[term, ..]: &Arguments) -> Outcome {
-    let mut items = machine.heap.items(term);
-    items.by_ref().for_each(drop);
-    Ok(items.rest() == Cell::NIL)
-}

@@ -99,8 +99,7 @@ impl Machine {
             }
             Compare { left, right, accept, fail, .. } => {
                 let (left, right) = (self.get(left), self.get(right));
-                let left = self.arithmetic.evaluate(&self.heap, left)?;
-                return Ok(unless(accept.accepts(left.compare(&self.arithmetic.evaluate(&self.heap, right)?)), fail));
+                return Ok(unless(accept.accepts(self.arithmetic.compare(&self.heap, left, right)?), fail));
             }
             Cut { level } => return self.cut_with_cleanup(8 * self.get(level).index()).map(|()| Next::Skip(1)),
             Poll { live } => return self.poll(live.into(), Address::of(line)).map(|()| Next::Skip(1)),
@@ -139,19 +138,7 @@ impl Machine {
     }
 
     fn apply(&mut self, function: Functor, left: Cell, right: Cell) -> Result<Cell, Error> {
-        if function == Operation::Add.function()
-            && let Some(sum) = self.heap.sum_of_big(left, right)
-        {
-            return Ok(sum);
-        }
-        let left = self.arithmetic.evaluate(&self.heap, left)?;
-        let result = if function.arity() == 1 {
-            self.arithmetic.apply(function, &[left])?
-        } else {
-            let right = self.arithmetic.evaluate(&self.heap, right)?;
-            self.arithmetic.apply(function, &[left, right])?
-        };
-        Ok(self.heap.number(&result))
+        self.arithmetic.compute(&mut self.heap, function, left, right)
     }
 
     fn argument(&self, number: Cell, term: Cell) -> Result<Option<Cell>, Error> {

@@ -185,7 +185,10 @@ impl Machine {
             atoms,
             dialect,
             // A product needs its operands, its result and working space.
-            arithmetic: Arithmetic::new(settings.iso, settings.memory_limit.min(1 << 31), settings.seed),
+            arithmetic: Arithmetic::new(settings.iso, settings.memory_limit.min(1 << 31), settings.seed, {
+                let interrupter = interrupter.clone();
+                move || interrupter.is_raised()
+            }),
             database: Database::default(),
             retriever: Retriever::default(),
             profiler: None,

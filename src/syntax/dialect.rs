@@ -65,9 +65,7 @@ impl Quoted {
     pub fn build(self, text: &str, heap: &mut Heap, atoms: &mut Atoms) -> Cell {
         match self {
             Quoted::Codes => heap.list(text.chars().map(|character| Cell::small(character as i64))),
-            Quoted::Chars => {
-                heap.list(text.chars().map(|character| atoms.intern(character.encode_utf8(&mut [0; 4])).into()))
-            }
+            Quoted::Chars => heap.list(text.chars().map(|character| atoms.character(character).into())),
             Quoted::Atom => atoms.intern(text).into(),
             Quoted::String => heap.string(text),
         }

@@ -4,9 +4,11 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use hashbrown::hash_table::Entry;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Cell;
+use super::text::{Indexed, marks};
 
 /// An index into an [`Atoms`] table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,21 +33,28 @@ pub struct Atoms {
     spans: Vec<Range<usize>>,
     /// Each atom beside its hash, so that the table grows without reading the text again.
     lookup: HashTable<(Atom, u32)>,
-    /// The atoms that a sweep may free, whose text is at the end of the buffer in this order.
-    young: Vec<Atom>,
+    /// The atoms that a sweep may free, beside their hashes. Their text is in the buffer from `old_bytes` on.
+    young: Vec<(Atom, u32)>,
+    old_bytes: usize,
     pinned: FxHashSet<Atom>,
-    /// The atoms that are not all ASCII.
-    wide: FxHashSet<Atom>,
+    /// The marks of the atoms that are not all ASCII.
+    wide: FxHashMap<Atom, Box<[Cell]>>,
     free: Vec<Atom>,
+    /// The atom for each ASCII character.
+    characters: Vec<Atom>,
+    /// Spare room in which to put a name together, which saves an allocation for each.
+    pub draft: String,
 }
 
 impl Default for Atoms {
     fn default() -> Atoms {
-        let (text, spans, young, pinned, wide, free) = Default::default();
-        let mut atoms = Atoms { text, spans, lookup: HashTable::with_capacity(1024), young, pinned, wide, free };
+        let (text, spans, young, pinned, wide, free, characters, draft) = Default::default();
+        let lookup = HashTable::with_capacity(1024);
+        let mut atoms = Atoms { text, spans, lookup, young, old_bytes: 0, pinned, wide, free, characters, draft };
         for name in KNOWN {
             atoms.intern(name);
         }
+        atoms.characters = ('\0'..='\x7f').map(|character| atoms.character(character)).collect();
         atoms.keep_all();
         atoms
     }
@@ -53,32 +62,36 @@ impl Default for Atoms {
 
 impl Atoms {
     pub fn intern(&mut self, name: &str) -> Atom {
-        let hash = hash(name);
-        self.find_hashed(name, hash).unwrap_or_else(|| {
-            let atom = self.free.pop().unwrap_or_else(|| {
-                self.spans.push(0..0);
-                Atom::from_index(self.spans.len() - 1)
-            });
-            self.spans[atom.index()] = self.text.len()..self.text.len() + name.len();
-            self.text.push_str(name);
-            self.young.push(atom);
-            if name.is_ascii() {
-                self.wide.remove(&atom)
-            } else {
-                self.wide.insert(atom)
-            };
-            self.lookup.insert_unique(spread(hash), (atom, hash), |&(_, hash)| spread(hash));
-            atom
-        })
+        let wanted = hash(name);
+        let is_named =
+            |&(atom, hash): &(Atom, u32)| hash == wanted && self.text[self.spans[atom.index()].clone()] == *name;
+        let place = match self.lookup.entry(spread(wanted), is_named, |&(_, hash)| spread(hash)) {
+            Entry::Occupied(known) => return known.get().0,
+            Entry::Vacant(place) => place,
+        };
+        let atom = self.free.pop().unwrap_or_else(|| {
+            self.spans.push(FREED);
+            Atom::from_index(self.spans.len() - 1)
+        });
+        place.insert((atom, wanted));
+        self.spans[atom.index()] = self.text.len()..self.text.len() + name.len();
+        self.text.push_str(name);
+        self.young.push((atom, wanted));
+        if !name.is_ascii() {
+            self.wide.insert(atom, marks(name).collect());
+        }
+        atom
+    }
+
+    /// The atom of one character.
+    #[inline]
+    pub fn character(&mut self, character: char) -> Atom {
+        let known = self.characters.get(character as usize).copied();
+        known.unwrap_or_else(|| self.intern(character.encode_utf8(&mut [0; 4])))
     }
 
     pub fn find(&self, name: &str) -> Option<Atom> {
-        self.find_hashed(name, hash(name))
-    }
-
-    #[inline]
-    fn find_hashed(&self, name: &str, wanted: u32) -> Option<Atom> {
-        self.lookup.find(spread(wanted), |&(atom, hash)| hash == wanted && self.name(atom) == name).map(|entry| entry.0)
+        self.lookup.find(spread(hash(name)), |entry| self.name(entry.0) == name).map(|entry| entry.0)
     }
 
     #[inline]
@@ -87,8 +100,8 @@ impl Atoms {
     }
 
     #[inline]
-    pub fn is_ascii(&self, atom: Atom) -> bool {
-        !self.wide.contains(&atom)
+    pub fn indexed(&self, atom: Atom) -> Indexed<'_> {
+        Indexed { bytes: self.name(atom).as_bytes(), marks: self.wide.get(&atom).map_or(&[], |marks| marks) }
     }
 
     /// One more than the highest index.
@@ -98,18 +111,19 @@ impl Atoms {
 
     /// The memory that the table uses.
     pub fn bytes(&self) -> usize {
-        self.text.len() + 32 * self.lookup.len()
+        self.text.len() + 48 * self.lookup.len() + 64 * self.wide.len()
     }
 
-    /// How many atoms a sweep would look at.
+    /// How much a sweep could free, in atoms. A long one counts as several, so that a few cannot fill the memory.
     #[inline]
     pub fn young(&self) -> usize {
-        self.young.len()
+        self.young.len() + (self.text.len() - self.old_bytes) / 256
     }
 
     /// Keeps every present atom for good.
     pub fn keep_all(&mut self) {
         self.young.clear();
+        self.old_bytes = self.text.len();
         self.pinned.clear();
     }
 
@@ -122,23 +136,46 @@ impl Atoms {
 
     /// Frees the young atoms that are not `used`.
     pub fn sweep(&mut self, used: impl Fn(Atom) -> bool) {
-        let Some(start) = self.young.first().map(|first| self.spans[first.index()].start) else { return };
-        let names = self.text.split_off(start);
-        self.young.retain(|&atom| {
-            let span = std::mem::take(&mut self.spans[atom.index()]);
-            let (name, is_kept) =
-                (&names[span.start - start..span.end - start], used(atom) || self.pinned.contains(&atom));
+        let (mut kept, mut dead) = (String::new(), Vec::with_capacity(self.young.len()));
+        self.young.retain(|&(atom, hash)| {
+            let (span, is_kept) = (&mut self.spans[atom.index()], used(atom) || self.pinned.contains(&atom));
             if is_kept {
-                self.spans[atom.index()] = self.text.len()..self.text.len() + name.len();
-                self.text.push_str(name);
-            } else if let Ok(entry) = self.lookup.find_entry(spread(hash(name)), |entry| entry.0 == atom) {
-                entry.remove();
-                self.free.push(atom);
+                let start = self.old_bytes + kept.len();
+                kept.push_str(&self.text[span.clone()]);
+                *span = start..self.old_bytes + kept.len();
+            } else {
+                *span = FREED;
+                dead.push((atom, hash));
             }
             is_kept
         });
+        self.text.truncate(self.old_bytes);
+        self.text.push_str(&kept);
+        self.wide.retain(|atom, _| self.spans[atom.index()] != FREED);
+        self.free.extend(dead.iter().rev().map(|entry| entry.0));
+        self.forget(&dead);
+    }
+
+    fn forget(&mut self, dead: &[(Atom, u32)]) {
+        // Putting back the few that live is quicker than taking out the rest, and leaves no tombstones.
+        if 2 * dead.len() > self.lookup.len() && 16 * dead.len() > self.lookup.capacity() {
+            let live: Vec<_> = self.lookup.iter().copied().filter(|it| self.spans[it.0.index()] != FREED).collect();
+            self.lookup.clear();
+            for entry in live {
+                self.lookup.insert_unique(spread(entry.1), entry, |&(_, hash)| spread(hash));
+            }
+            return;
+        }
+        for &(atom, hash) in dead {
+            if let Ok(entry) = self.lookup.find_entry(spread(hash), |entry| entry.0 == atom) {
+                entry.remove();
+            }
+        }
     }
 }
+
+/// The span of an atom that has been freed. No other is empty and at the start, since `[]` is there.
+const FREED: Range<usize> = 0..0;
 
 fn hash(name: &str) -> u32 {
     FxBuildHasher.hash_one(name) as u32
@@ -185,7 +222,7 @@ known_atoms! {
     CPUTIME = "cputime", REALTIME = "realtime", INFINITE = "infinite", MAX_INTEGER = "max_integer",
     MIN_INTEGER = "min_integer", MAX_TAGGED_INTEGER = "max_tagged_integer", MIN_TAGGED_INTEGER = "min_tagged_integer",
     TRUNC = "trunc", COT = "cot", ACOT = "acot", LSB = "lsb", POPCOUNT = "popcount", GETBIT = "getbit", LCM = "lcm",
-    POWM = "powm", EVAL = "eval", SUM = "plus", NEXTTOWARD = "nexttoward",
+    POWM = "powm", EVAL = "eval", SUM = "plus", NEXTTOWARD = "nexttoward", ERF = "erf", ERFC = "erfc", LGAMMA = "lgamma",
 
     SEXP = "$sexp", TRACED = "$traced", CATCH = "catch", NODE = "$node", CONTEXT = "context", STREAM = "$stream", PHRASE = "phrase",
     BEFORE = "@<", AFTER = "@>", NOT_AFTER = "@=<", NOT_BEFORE = "@>=", WAKE = "$wake", UNSET = "$unset",

@@ -91,38 +91,6 @@ impl Heap {
         })
     }
 
-    /// The sum of two big integers that have the same sign, made without taking them off the heap. `None` for any others.
-    pub fn sum_of_big(&mut self, left: Cell, right: Cell) -> Option<Cell> {
-        let header = |term: Cell| term.is(Tag::Boxed).then(|| self.cells[term.index()]);
-        let (kind, other_kind) = (header(left)?.box_kind(), header(right)?.box_kind());
-        if kind != other_kind || !matches!(kind, BoxKind::Positive | BoxKind::Negative) {
-            return None;
-        }
-        let words = |term: Cell| term.index() + 1..term.index() + 1 + self.cells[term.index()].raw_words();
-        let (long, short) = if words(left).len() < words(right).len() {
-            (words(right), words(left))
-        } else {
-            (words(left), words(right))
-        };
-        let at = self.cells.len();
-        self.cells.push(Cell(0));
-        self.cells.extend_from_within(long);
-        let (old, sum) = self.cells.split_at_mut(at + 1);
-        let (low, high) = sum.split_at_mut(short.len());
-        let mut carry = false;
-        let mut add = |sum: &mut Cell, addend: &Cell| (sum.0, carry) = sum.0.carrying_add(addend.0, carry);
-        // A chunk of known length keeps the carry in the processor's flag.
-        let ((chunks, rest), (addends, other_rest)) = (low.as_chunks_mut::<8>(), old[short].as_chunks::<8>());
-        for (chunk, addend) in chunks.iter_mut().zip(addends) {
-            chunk.iter_mut().zip(addend).for_each(|(sum, addend)| add(sum, addend));
-        }
-        rest.iter_mut().zip(other_rest.iter()).for_each(|(sum, addend)| add(sum, addend));
-        high.iter_mut().for_each(|sum| add(sum, &Cell(0)));
-        self.cells.extend(carry.then_some(Cell(1)));
-        self.cells[at] = Cell::box_header(kind, 8 * (self.cells.len() - at - 1));
-        Some(Cell::new(Tag::Boxed, at))
-    }
-
     #[inline]
     pub fn float(&mut self, value: f64) -> Cell {
         let term = Cell::new(Tag::Boxed, self.cells.len());
@@ -141,7 +109,11 @@ impl Heap {
 
     pub fn string(&mut self, text: &str) -> Cell {
         let string = self.push_box(BoxKind::String, text.as_bytes());
-        self.cells[string.index()].0 |= if text.is_ascii() { 0 } else { Cell::WIDE };
+        if !text.is_ascii() {
+            self.cells.extend(super::text::marks(text).chain([Cell(text.len() as u64)]));
+            let header = Cell::box_header(BoxKind::String, 8 * (self.cells.len() - string.index() - 1));
+            self.cells[string.index()] = Cell(header.0 | Cell::WIDE);
+        }
         string
     }
 

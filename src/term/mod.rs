@@ -9,6 +9,7 @@ mod compare;
 mod heap;
 mod number;
 mod owned;
+mod text;
 mod view;
 mod walk;
 
@@ -18,5 +19,6 @@ pub use compare::{compare, compare_in, identical};
 pub use heap::Heap;
 pub use number::Number;
 pub use owned::{Term, copy_all, copy_into};
+pub use text::Indexed;
 pub use view::{Big, ListItems, Terms, View};
 pub use walk::{Revisits, is_acyclic, is_ground, variables};

@@ -2,7 +2,7 @@
 
 use dashu_int::{IBig, Sign, UBig};
 
-use super::{Atom, BoxKind, Cell, Functor, Number, Tag};
+use super::{Atom, BoxKind, Cell, Functor, Indexed, Number, Tag};
 
 /// The top of a term, with its bindings followed.
 #[derive(Clone, Copy, Debug)]
@@ -140,9 +140,7 @@ fn view_box(words: &[Cell]) -> View<'_> {
         BoxKind::Float => View::Float(f64::from_bits(raw[0].0)),
         BoxKind::Positive => View::Big(Big { sign: Sign::Positive, magnitude: raw }),
         BoxKind::Negative => View::Big(Big { sign: Sign::Negative, magnitude: raw }),
-        BoxKind::String => {
-            View::String(str::from_utf8(&bytemuck::cast_slice(raw)[..header.box_bytes()]).unwrap_or_default())
-        }
+        BoxKind::String => View::String(str::from_utf8(Indexed::of_string(words).bytes).unwrap_or_default()),
     }
 }
 

@@ -8,7 +8,10 @@
 %  Flag has Value.
 current_prolog_flag(Flag, Value) :-
     (   var(Flag)
-    ->  value(Flag, Value)
+    ->  findall(Name, flag_name(Name), Names),
+        list_to_set(Names, Flags),
+        member(Flag, Flags),
+        value(Flag, Value)
     ;   \+ atom(Flag)
     ->  throw(error(type_error(atom, Flag), context(current_prolog_flag/2, _)))
     ;   value(Flag, Own)
@@ -18,13 +21,18 @@ current_prolog_flag(Flag, Value) :-
     ).
 
 value(Flag, Value) :-
-    changed(Flag, Value).
-value(Flag, Value) :-
-    (   initial(Flag, Value)
-    ;   '$engine_flags'(Pairs),
-        member(Flag-Value, Pairs)
-    ),
-    \+ changed(Flag, _).
+    (   changed(Flag, Own)
+    ->  Value = Own
+    ;   initial(Flag, Own)
+    ->  Value = Own
+    ;   '$engine_flag'(Flag, Value)
+    ).
+
+flag_name(Flag) :-
+    (   changed(Flag, _)
+    ;   initial(Flag, _)
+    ;   member(Flag, [iso, char_conversion, unknown, double_quotes, back_quotes, max_arity, argv])
+    ).
 
 initial(bounded, false).
 initial(max_integer, 9223372036854775807).
@@ -75,6 +83,7 @@ refusal(Flag, Value, permission_error(modify, flag, Flag)) :-
 %! create_prolog_flag(+Flag, +Value, +Options) is det.
 %  Creates Flag. With the option keep(true), one that exists keeps its value.
 create_prolog_flag(Flag, Value, Options) :-
+    must_be(atom, Flag),
     (   memberchk(keep(true), Options),
         value(Flag, _)
     ->  true

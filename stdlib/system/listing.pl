@@ -36,14 +36,15 @@ predicate(Module, Name, Arity, Head) :-
     functor(Head, Name, Arity),
     forall(( member(Property, [dynamic, multifile]), predicate_property(Module:Head, Property) ),
            format(':- ~w ~q.~n~n', [Property, Name/Arity])),
-    forall(clause(Module:Head, Body), portray_clause((Head :- Body))),
+    current_output(Output),
+    forall(clause(Module:Head, Body), '$portray_clause'(Output, (Head :- Body), [numbervars(false)])),
     nl.
 
 %! portray_clause(+Stream, ?Clause, +Options) is det.
 %  As portray_clause/2, with the option variable_names(Bindings).
 portray_clause(Stream, Clause, Options) :-
     ( memberchk(variable_names(Bindings), Options) -> true ; Bindings = [] ),
-    '$portray_clause'(Stream, Clause, [variable_names(Bindings)]).
+    '$portray_clause'(Stream, Clause, [variable_names(Bindings), numbervars(true)]).
 
 %! portray_text(+On) is det.
 %  With true, has print/1 show a list of three or more printable codes as text in back quotes.

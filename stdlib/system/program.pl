@@ -29,8 +29,7 @@ current_predicate(Qualified) :-
         atom(Name),
         integer(Arity),
         Arity >= 0
-    ->  '$predicates'(Module, Name, Predicates),
-        memberchk(_:_/Arity, Predicates)
+    ->  '$is_predicate'(Module, Name, Arity)
     ;   indicator(Indicator, Module, Home, Name, Arity, Hidden)
     ->  '$predicates'(Home, Name, Predicates),
         findall(Home:Name/Arity, ( member(Home:Name/Own, Predicates), Arity is Own-Hidden, Arity >= 0 ), Matches),

@@ -52,7 +52,7 @@ sub_text(Form, Text, Before, Length, After, Part) :-
         var(After)
     ->  '$check_slice'(Form, Text, Length, Part, Total),
         (   nonvar(Part)
-        ->  occurrence(Text, Part, 0, 0, Before),
+        ->  occurrence(Form, Text, Part, 0, Before),
             After is Total-Before-Length
         ;   ( var(Length) -> Last = Total ; Last is Total-Length ),
             between(0, Last, Before),
@@ -73,11 +73,11 @@ sub_text(Form, Text, Before, Length, After, Part) :-
     ;   '$slice'(Form, Text, Before, Length, After, Part)
     ).
 
-occurrence(Text, Part, Offset, Passed, Before) :-
-    '$find_text'(Text, Part, Offset, Passed, Resume, Found),
+occurrence(Form, Text, Part, From, Before) :-
+    '$find_text'(Form, Text, Part, From, Found),
     (   Before = Found
     ;   Next is Found+1,
-        occurrence(Text, Part, Resume, Next, Before)
+        occurrence(Form, Text, Part, Next, Before)
     ).
 
 %! sub_atom_icasechk(+Text, ?Before, +Part) is semidet.

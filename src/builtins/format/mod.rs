@@ -8,11 +8,12 @@ use std::str::Chars;
 use super::io::streams::{Sink, capture};
 use super::io::writing::Style;
 use super::io::{Unit, output};
-use super::text::{any, atomic, code_or_character, of_code};
-use crate::arguments::{count, list};
+use super::lists::list_length;
+use super::text::{any, append, atomic, code_or_character, drafting, of_code};
+use crate::arguments::count;
 use crate::error::Error;
 use crate::machine::{Builtin, Machine, Outcome};
-use crate::term::Cell;
+use crate::term::{Atom, Cell, Terms};
 use page::Page;
 
 pub const BUILTINS: &[Builtin] = functions! {
@@ -24,6 +25,9 @@ pub const BUILTINS: &[Builtin] = functions! {
         "As format/2, to a stream or to atom(A), string(S), codes(Cs) or chars(Cs).";
 };
 
+/// Text of up to this many bytes is not counted against the memory limit.
+const SHORT_TEXT: usize = 1 << 12;
+
 fn format(machine: &mut Machine, sink: Option<Cell>, template: Cell, arguments: Cell) -> Outcome {
     let sink = match sink {
         Some(sink) => Sink::read(machine, sink)?,
@@ -33,33 +37,46 @@ fn format(machine: &mut Machine, sink: Option<Cell>, template: Cell, arguments: 
         Sink::Stream(id) => machine.world.streams.get(id).map_or(0, |stream| stream.position.column),
         Sink::Term { .. } => 0,
     };
-    let template = any(machine, template)?.into_owned();
-    let arguments = list(machine, arguments).unwrap_or_else(|_| vec![arguments]).into_iter();
-    let mut formatter = Formatter { machine, arguments, page: Page::new(column) };
-    let mut rest = template.as_str();
-    while let Some((plain, directive)) = rest.split_once('~') {
-        formatter.page.text.push_str(plain);
-        let mut characters = directive.chars();
-        formatter.directive(&mut characters)?;
-        formatter.machine.ensure_memory(formatter.page.text.len())?;
-        rest = characters.as_str();
-    }
-    if formatter.arguments.next().is_some() {
-        return Err(Error::format("too many arguments"));
-    }
-    let text = formatter.page.text + rest;
-    sink.deliver(machine, &text)
+    let page = Page::new(column);
+    let page = drafting(machine, |machine, text| {
+        append(machine, template, any, text)?;
+        let is_list = list_length(machine, arguments).is_ok();
+        let arguments = if is_list { arguments } else { machine.heap.list([arguments]) };
+        Formatter { machine, arguments, page }.run(text)
+    })?;
+    page.map_or(Ok(false), |page| sink.deliver(machine, &page.text))
 }
 
 struct Formatter<'a> {
     machine: &'a mut Machine,
-    arguments: std::vec::IntoIter<Cell>,
+    /// The list of those that are left.
+    arguments: Cell,
     page: Page,
 }
 
 impl Formatter<'_> {
+    /// `None` if the goal of a `~@` fails.
+    fn run(mut self, mut template: &str) -> Result<Option<Page>, Error> {
+        while let Some(at) = template.bytes().position(|byte| byte == b'~') {
+            self.page.text.push_str(&template[..at]);
+            let mut characters = template[at + 1..].chars();
+            if !self.directive(&mut characters)? {
+                return Ok(None);
+            }
+            if self.page.text.len() > SHORT_TEXT {
+                self.machine.ensure_memory(2 * self.page.text.len())?;
+            }
+            template = characters.as_str();
+        }
+        self.page.text.push_str(template);
+        if self.arguments == Cell::NIL { Ok(Some(self.page)) } else { Err(Error::format("too many arguments")) }
+    }
+
     fn argument(&mut self) -> Result<Cell, Error> {
-        self.arguments.next().ok_or_else(|| Error::format("not enough arguments"))
+        let mut items = self.machine.heap.items(self.arguments);
+        let first = items.next().ok_or_else(|| Error::format("not enough arguments"));
+        self.arguments = items.rest();
+        first
     }
 
     /// The number between a `~` and its letter: digits, `*` for the next argument, or `` ` `` and a character.
@@ -77,9 +94,11 @@ impl Formatter<'_> {
         Ok((!digits.is_empty()).then(|| digits.parse().unwrap_or(usize::MAX)))
     }
 
-    fn directive(&mut self, characters: &mut Chars) -> Result<(), Error> {
+    fn directive(&mut self, characters: &mut Chars) -> Outcome {
         let number = self.number(characters)?;
-        self.machine.ensure_memory(number.unwrap_or(0).saturating_mul(8))?;
+        if let Some(number @ SHORT_TEXT..) = number {
+            self.machine.ensure_memory(number.saturating_mul(8))?;
+        }
         let is_grouped = characters.as_str().starts_with(':');
         let letter =
             characters.nth(is_grouped.into()).ok_or_else(|| Error::format("the last directive is cut short"))?;
@@ -96,20 +115,34 @@ impl Formatter<'_> {
                 let character = self.argument().and_then(|code| code_or_character(self.machine, code))?;
                 self.page.text.extend(repeated(character));
             }
-            _ => {
-                let text = self.conversion(letter, number)?;
+            '@' => {
+                let goal = self.argument()?;
+                let goal = self.machine.heap.compound(Atom::NOT_PROVABLE, &[goal]);
+                let goal = self.machine.heap.compound(Atom::NOT_PROVABLE, &[goal]);
+                let Some(text) = capture(self.machine, goal)? else {
+                    return Ok(false);
+                };
                 self.page.text.push_str(&text);
             }
+            'w' | 'p' | 'q' | 'k' | 'W' | 'a' | 's' | 'd' | 'D' | 'I' | 'r' | 'R' | 'f' | 'e' | 'g' => {
+                let term = self.argument()?;
+                let is_plain = match letter {
+                    'w' | 'a' => term.is_immediate(),
+                    _ => letter == 'd' && number.is_none() && term.as_small().is_some(),
+                };
+                if is_plain {
+                    return append(self.machine, term, atomic, &mut self.page.text).map(|()| true);
+                }
+                let text = self.conversion(term, letter, number)?;
+                self.page.text.push_str(&text);
+            }
+            _ => return Err(Error::format("unknown directive")),
         }
-        Ok(())
+        Ok(true)
     }
 
     /// The text for a directive that shows an argument.
-    fn conversion(&mut self, letter: char, number: Option<usize>) -> Result<String, Error> {
-        if !"wpqkWas@dDIrRfeg".contains(letter) {
-            return Err(Error::format("unknown directive"));
-        }
-        let term = self.argument()?;
+    fn conversion(&mut self, term: Cell, letter: char, number: Option<usize>) -> Result<String, Error> {
         let options = if letter == 'W' { self.argument()? } else { Cell::NIL };
         let machine = &mut *self.machine;
         match letter {
@@ -120,12 +153,15 @@ impl Formatter<'_> {
             'W' => Style::read(machine, options)?.text(machine, term),
             'a' if !term.is_compound() => Ok(atomic(machine, term)?.into()),
             'a' | 's' => Ok(any(machine, term)?.into()),
-            '@' => Ok(capture(machine, term)?.unwrap_or_default()),
             'f' | 'e' | 'g' => {
                 let value = machine.arithmetic.evaluate(&machine.heap, term)?;
                 Ok(numbers::real(&value, letter, number.unwrap_or(6)))
             }
-            _ => numbers::integer(machine.arithmetic.evaluate(&machine.heap, term)?, letter, number),
+            _ => {
+                let value = machine.arithmetic.evaluate(&machine.heap, term)?;
+                machine.ensure_memory(numbers::bytes_for(&value, letter))?;
+                numbers::integer(value, letter, number)
+            }
         }
     }
 }

@@ -11,7 +11,6 @@ const EXACT_DIGITS: usize = 1100;
 /// `~Nd` puts a point before the last N digits, `~D` and `~I` group digits, and `~Nr` takes a radix.
 pub fn integer(value: Number, letter: char, number: Option<usize>) -> Result<String, Error> {
     let value = match value {
-        Number::Integer(value) if letter == 'd' && number.is_none() => return Ok(value.to_string()),
         Number::Big(value) => value,
         Number::Integer(value) => IBig::from(value),
         Number::Float(_) => return Err(Error::wrong_type("integer", value)),
@@ -33,6 +32,12 @@ pub fn integer(value: Number, letter: char, number: Option<usize>) -> Result<Str
         _ => whole.to_owned(),
     };
     Ok([sign, &whole, if decimals > 0 { "." } else { "" }, fraction].concat())
+}
+
+/// A bound on the memory that [`integer`] takes for the digits.
+pub fn bytes_for(value: &Number, letter: char) -> usize {
+    let Number::Big(value) = value else { return 0 };
+    value.as_sign_words().1.len() * if let 'r' | 'R' = letter { 2 * 64 } else { 4 * 20 }
 }
 
 fn grouped(digits: &str, size: usize, separator: char) -> String {

@@ -53,7 +53,7 @@ impl Page {
         let (padding, places) = (target.saturating_sub(column), self.fills.len());
         for (from_last, (at, fill)) in self.fills.drain(..).rev().enumerate() {
             let share = padding / places + usize::from(from_last < padding % places);
-            self.text.insert_str(at, &fill.to_string().repeat(share));
+            self.text.insert_str(at, &fill.encode_utf8(&mut [0; 4]).repeat(share));
         }
         (self.stop, self.anchor) = ((self.text.len(), column.max(target)), column.max(target));
     }

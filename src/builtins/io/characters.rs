@@ -2,7 +2,7 @@
 
 use super::{Unit, input, output, put, text_limit, using};
 use crate::arguments::{count, integer, optional};
-use crate::builtins::text::{any, as_character, character, code, code_or_character, give, item, of_code};
+use crate::builtins::text::{as_character, character, character_set, code, code_or_character, give, item, of_code};
 use crate::error::Error;
 use crate::machine::{Arguments, Builtin, Machine, Outcome};
 use crate::syntax::Quoted;
@@ -158,7 +158,7 @@ fn read_length(machine: &mut Machine, &[stream, length, string, ..]: &Arguments)
 
 fn read_field(machine: &mut Machine, &[stream, separators, padding, ending, string, ..]: &Arguments) -> Outcome {
     let id = input(machine, Some(stream), Unit::Text)?;
-    let set = |term: Cell| any(machine, term).map(|text| text.chars().collect::<smallvec::SmallVec<[char; 8]>>());
+    let set = |term: Cell| character_set(machine, term);
     let (separators, padding, limit) = (set(separators)?, set(padding)?, text_limit(machine));
     let (mut text, mut has_started) = (String::with_capacity(128), false);
     let ends = |character: char| {

@@ -98,9 +98,15 @@ fn device_error(machine: &mut Machine, id: StreamId, error: &io::Error) -> Error
         (ErrorKind::OutOfMemory, _) => Error::resource("memory"),
         (ErrorKind::InvalidData, _) => Error::representation("encoding"),
         (ErrorKind::NotFound, None) => Error::existence("stream", stream),
-        (_, Some(Mode::Read)) => Error::device("read", stream),
-        _ => Error::device("write", stream),
+        (_, Some(Mode::Read)) => Error::device("read", stream).because(cause(machine.world.streams.get(id), error)),
+        _ => Error::device("write", stream).because(cause(machine.world.streams.get(id), error)),
     }
+}
+
+/// What the system says of a failure, after the name of the stream's file if it has one.
+fn cause(stream: Option<&Stream>, error: &io::Error) -> String {
+    let file = stream.and_then(|stream| stream.file_name.as_ref());
+    file.map_or_else(|| error.kind().to_string(), |file| format!("{file}: {}", error.kind()))
 }
 
 #[inline]

@@ -1,7 +1,7 @@
 //! Opening, selecting and closing streams.
 
 use super::Unit::Either;
-use super::{find, input, numbered, output, put, term_of, using};
+use super::{cause, find, input, numbered, output, put, term_of, using};
 use crate::arguments::{BOOLEANS, Choices, Setting, atom, choice, settings};
 use crate::arguments::{file_error, file_name};
 use crate::builtins::text::{any, build, give, structure};
@@ -125,6 +125,7 @@ fn give_stream(machine: &mut Machine, term: Cell, stream: Stream) -> Outcome {
     if !term.is_variable() {
         return Err(Error::uninstantiation(term));
     }
+    machine.ensure_memory(0)?;
     let id = machine.world.streams.add(stream);
     current(machine, term, id)
 }
@@ -150,8 +151,11 @@ fn close(machine: &mut Machine, &[stream, options, ..]: &Arguments) -> Outcome {
         Err(_) if is_forced && (stream.as_atom().is_some() || numbered(machine, stream).is_some()) => return Ok(true),
         found => found?.0,
     };
-    let flushed = machine.world.streams.remove(id).map_or(Ok(()), |mut closed| closed.flush_file());
-    if flushed.is_ok() || is_forced { Ok(true) } else { Err(Error::device("write", stream)) }
+    let mut closed = machine.world.streams.remove(id);
+    match closed.as_mut().map(Stream::flush_file) {
+        Some(Err(error)) if !is_forced => Err(Error::device("write", stream).because(cause(closed.as_ref(), &error))),
+        _ => Ok(true),
+    }
 }
 
 fn current(machine: &mut Machine, term: Cell, id: StreamId) -> Outcome {

@@ -2,7 +2,7 @@
 
 use super::{Unit, output, put};
 use crate::arguments::{BOOLEANS, Setting, count, settings};
-use crate::builtins::text::structure;
+use crate::builtins::text::{append, atomic, drafting, structure};
 use crate::error::Error;
 use crate::machine::{Builtin, Machine, Outcome};
 use crate::syntax::{Operator, WriteOptions, write_clause_with, write_term};
@@ -38,8 +38,8 @@ pub const BUILTINS: &[Builtin] = functions! {
     Effect "portray_clause(+Stream, ?Clause)" => |m, a| write(m, Some(a[0]), a[1], Style::clause()),
         "Writes Clause to Stream, laid out as in a program.";
     Effect "$portray_clause(+Stream, ?Clause, +Options)" =>
-        |m, a| write(m, Some(a[0]), a[1], Style { names: Style::read(m, a[2])?.names, ..Style::clause() }),
-        "As portray_clause/2, with the option variable_names.";
+        |m, a| write(m, Some(a[0]), a[1], Style::read(m, a[2])?.for_clause()),
+        "As portray_clause/2, with the options variable_names and numbervars.";
 };
 
 /// A way to write a term. The default is that of `write/1`.
@@ -72,6 +72,11 @@ impl Style {
 
     fn clause() -> Style {
         Style { options: WriteOptions { spacing: true, ..WriteOptions::quoted() }, is_clause: true, ..Style::default() }
+    }
+
+    fn for_clause(self) -> Style {
+        let options = WriteOptions { number_vars: self.options.number_vars, ..Style::clause().options };
+        Style { options, names: self.names, ..Style::clause() }
     }
 
     /// From the options of `write_term/2`.
@@ -159,12 +164,20 @@ fn laid_out(machine: &Machine, term: Cell, options: &WriteOptions, is_clause: bo
         (String::with_capacity(64), WriteOptions { max_bytes: super::text_limit(machine), ..*options });
     let write = if is_clause { write_clause_with } else { write_term };
     write(&mut text, &machine.heap, term, &machine.atoms, &machine.dialect, &options);
-    if text.len() > options.max_bytes.max(1 << 16) { Err(Error::resource("memory")) } else { Ok(text) }
+    if options.is_too_long(&text) { Err(Error::resource("memory")) } else { Ok(text) }
 }
 
 #[inline]
 fn write(machine: &mut Machine, stream: Option<Cell>, term: Cell, style: Style) -> Outcome {
     let id = output(machine, stream, Unit::Text)?;
+    // The commonest output needs no layout.
+    if term.is_immediate() && !(style.options.quoted || style.options.full_stop || style.portrays) {
+        return drafting(machine, |machine, text| {
+            append(machine, term, atomic, text)?;
+            text.extend(style.ends_line.then_some('\n'));
+            put(machine, id, text)
+        });
+    }
     let text = style.text(machine, term)?;
     put(machine, id, &text)
 }

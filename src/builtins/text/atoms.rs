@@ -1,7 +1,8 @@
 //! Atoms and numbers, and the lists that spell them.
 
-use super::{any, atomic, build, character, code, give, give_list, item, name, recast, spelling};
-use crate::arguments::{count, list, optional};
+use super::{any, append, atomic, build, character, code, drafting, give, give_list, item, name, recast, spell};
+use crate::arguments::{count, optional};
+use crate::builtins::lists::list_length;
 use crate::error::Error;
 use crate::machine::{Arguments, Builtin, Machine, Outcome};
 use crate::syntax::Quoted::{self, Atom, Chars, Codes};
@@ -42,19 +43,20 @@ fn atom_length(machine: &mut Machine, &[atom, length, ..]: &Arguments) -> Outcom
 }
 
 fn atom_spelling(machine: &mut Machine, &[atom, list, ..]: &Arguments, form: Quoted) -> Outcome {
-    if atom.is_variable() {
-        let text = match list.as_atom() {
-            Some(name) if list != Cell::NIL && !machine.settings.iso => machine.atoms.name(name).to_owned(),
-            _ => spelling(machine, list, form)?.ok_or_else(Error::instantiation)?,
-        };
-        return give(machine, atom, &text, Atom);
+    if !atom.is_variable() {
+        if machine.settings.iso {
+            name(machine, atom)?;
+            drafting(machine, |machine, text| spell(machine, list, form, text))?;
+        }
+        return recast(machine, atom, if atom.is_compound() { any } else { name }, list, form);
     }
-    let is_list = atom.is_compound() && !machine.settings.iso;
-    let text = if is_list { any(machine, atom) } else { name(machine, atom) }?.into_owned();
-    if machine.settings.iso {
-        spelling(machine, list, form)?;
+    if list.as_atom().is_some() && list != Cell::NIL && !machine.settings.iso {
+        return Ok(machine.unify(atom, list));
     }
-    give(machine, list, &text, form)
+    drafting(machine, |machine, text| match spell(machine, list, form, text)? {
+        true => give(machine, atom, text, Atom),
+        false => Err(Error::instantiation()),
+    })
 }
 
 fn char_code(machine: &mut Machine, &[char, number, ..]: &Arguments) -> Outcome {
@@ -66,15 +68,17 @@ fn char_code(machine: &mut Machine, &[char, number, ..]: &Arguments) -> Outcome 
 }
 
 fn number_spelling(machine: &mut Machine, &[number, list, ..]: &Arguments, form: Quoted) -> Outcome {
-    let text = spelling(machine, list, form)?;
+    let parse = if machine.settings.iso { parse_iso_number } else { parse_number };
+    let value = drafting(machine, |machine, text| {
+        spell(machine, list, form, text).map(|is_whole| is_whole.then(|| parse(text)))
+    })?;
     if !matches!(machine.heap.view(number), View::Variable(_) | View::Integer(_) | View::Big(_) | View::Float(_)) {
         return Err(Error::wrong_type("number", number));
     }
-    let Some(text) = text else {
-        return recast(machine, number, atomic, list, form);
-    };
-    let value = if machine.settings.iso { parse_iso_number(&text) } else { parse_number(&text) };
-    give_number(machine, number, Some(value.map_err(|error| Error::syntax(error.kind.name()))?))
+    match value {
+        Some(value) => give_number(machine, number, Some(value.map_err(|error| Error::syntax(error.kind.name()))?)),
+        None => recast(machine, number, atomic, list, form),
+    }
 }
 
 /// Fails if there is no number.
@@ -101,11 +105,11 @@ fn atomic_name(machine: &mut Machine, &[term, codes, ..]: &Arguments) -> Outcome
     if !term.is_variable() {
         return recast(machine, term, atomic, codes, Codes);
     }
-    let text = spelling(machine, codes, Codes)?.ok_or_else(Error::instantiation)?;
-    match numeral(&text) {
-        None => give(machine, term, &text, Atom),
-        number => give_number(machine, term, number),
-    }
+    drafting(machine, |machine, text| match spell(machine, codes, Codes, text)?.then(|| numeral(text)) {
+        None => Err(Error::instantiation()),
+        Some(None) => give(machine, term, text, Atom),
+        Some(number) => give_number(machine, term, number),
+    })
 }
 
 pub fn recase(machine: &mut Machine, arguments: &Arguments, form: Quoted, change: fn(&str) -> String) -> Outcome {
@@ -113,14 +117,16 @@ pub fn recase(machine: &mut Machine, arguments: &Arguments, form: Quoted, change
 }
 
 pub fn join(machine: &mut Machine, parts: Cell, separator: Option<Cell>, whole: Cell, form: Quoted) -> Outcome {
-    let separator = separator.map(|separator| atomic(machine, separator)).transpose()?.unwrap_or_default();
-    let mut text = String::with_capacity(64);
-    for (position, part) in list(machine, parts)?.into_iter().enumerate() {
-        text.push_str(if position > 0 { &separator } else { "" });
-        text.push_str(&atomic(machine, part)?);
-        machine.ensure_memory(2 * text.len())?;
-    }
-    give(machine, whole, &text, form)
+    drafting(machine, |machine, text| {
+        let separator = separator.map(|separator| atomic(machine, separator)).transpose()?.unwrap_or_default();
+        list_length(machine, parts)?;
+        for (position, part) in machine.heap.items(parts).enumerate() {
+            text.push_str(if position > 0 { &separator } else { "" });
+            append(machine, part, atomic, text)?;
+            machine.ensure_memory(2 * text.len())?;
+        }
+        give(machine, whole, text, form)
+    })
 }
 
 fn join_or_split(machine: &mut Machine, &[parts, separator, whole, ..]: &Arguments) -> Outcome {

@@ -1,7 +1,7 @@
 //! Strings, which are text on the heap. Their predicates take text in any form.
 
 use super::atoms::{give_number, join, recase};
-use super::{any, atomic, give, give_list, recast};
+use super::{any, atomic, character_set, drafting, give, give_list, recast};
 use crate::arguments::{choice, list};
 use crate::error::Error;
 use crate::machine::{Arguments, Builtin, Machine, Outcome};
@@ -68,7 +68,7 @@ fn number_string(machine: &mut Machine, &[number, text, ..]: &Arguments) -> Outc
 
 /// Padding is skipped before a separator is looked for, so a run of characters that are both counts as one separator.
 fn split_string(machine: &mut Machine, &[text, separators, padding, strings, ..]: &Arguments) -> Outcome {
-    let set = |term: Cell| any(machine, term).map(|text| text.chars().collect::<Vec<char>>());
+    let set = |term: Cell| character_set(machine, term);
     let (text, separators, padding) = (any(machine, text)?.into_owned(), set(separators)?, set(padding)?);
     let (mut rest, mut parts) = (Some(text.trim_end_matches(&padding[..])), Vec::new());
     while let Some(text) = rest.map(|rest| rest.trim_start_matches(&padding[..])) {
@@ -81,17 +81,23 @@ fn split_string(machine: &mut Machine, &[text, separators, padding, strings, ..]
 }
 
 fn normalize_space(machine: &mut Machine, &[text, spaced, ..]: &Arguments) -> Outcome {
-    give(machine, spaced, &any(machine, text)?.split_whitespace().collect::<Vec<_>>().join(" "), String)
+    drafting(machine, |machine, words| {
+        for word in any(machine, text)?.split_whitespace() {
+            words.extend([if words.is_empty() { "" } else { " " }, word]);
+        }
+        give(machine, spaced, words, String)
+    })
 }
 
 fn string_bytes(machine: &mut Machine, &[text, bytes, encoding, ..]: &Arguments) -> Outcome {
     choice(machine, encoding, &[("utf8", ())]).ok_or_else(|| Error::domain("encoding", encoding))?;
     if !text.is_variable() {
-        let own: Vec<Cell> = any(machine, text)?.bytes().map(|byte| Cell::small(byte.into())).collect();
-        return give_list(machine, bytes, own);
+        let own = any(machine, text)?.into_owned();
+        machine.ensure_memory(16 * own.len())?;
+        return give_list(machine, bytes, own.bytes().map(|byte| Cell::small(byte.into())));
     }
     let byte =
         |item: Cell| item.as_small().and_then(|it| u8::try_from(it).ok()).ok_or_else(|| Error::expected("byte", item));
     let bytes = list(machine, bytes)?.into_iter().map(byte).collect::<Result<Vec<u8>, Error>>()?;
-    give(machine, text, &std::string::String::from_utf8_lossy(&bytes), String)
+    give(machine, text, str::from_utf8(&bytes).map_err(|_| Error::representation("encoding"))?, String)
 }
