@@ -172,6 +172,7 @@ impl Machine {
                 source
                     .clauses
                     .extend(clauses.alive().map(|id| (source.heap.load(clauses.cells(id)), clauses[id].module)));
+                self.lift_lambdas(&mut source);
                 None
             }
             _ => Some(Routine::Select.builtin()),

@@ -19,6 +19,7 @@ pub(crate) mod execute;
 mod globals;
 mod interpreter;
 mod interrupt;
+mod lambdas;
 mod limits;
 mod link;
 mod marks;

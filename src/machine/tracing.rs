@@ -72,7 +72,7 @@ pub struct Site {
 
 #[derive(Default)]
 pub(super) struct Tracing {
-    tracer: Option<Box<dyn Tracer>>,
+    pub(super) tracer: Option<Box<dyn Tracer>>,
 
     sites: Vec<Site>,
     calls: u64,
