@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Engine;
 use crate::diagnostic::{Diagnostic, Locator};
-use crate::load::{as_clause, explain_error, module_of};
+use crate::load::{add_statement, explain_error, module_of};
 use crate::machine::Machine;
 use crate::machine::database::{Origin, Placement};
 use crate::syntax::{
@@ -112,7 +112,7 @@ impl Engine {
         let (height, packed) = (machine.heap.len(), machine.heap.load(clause.cells()));
         let term = machine.heap.arguments(packed)[0];
         let (module, placement) = (module_of(clause.syntax), Placement::Loaded(Origin::default()));
-        let added = as_clause(machine, term).and_then(|term| machine.add_clause(module, term, placement));
+        let added = add_statement(machine, module, term, placement);
         let outcome = added.map(drop).map_err(|error| explain_error(machine, error));
         machine.heap.truncate(height);
         outcome

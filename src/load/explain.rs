@@ -166,6 +166,9 @@ fn describe(machine: &Machine, ball: &Term) -> Culprit {
         ("existence_error", &[kind, culprit]) if word(kind) == "source sink" => {
             format!("there is no file {}", show(culprit))
         }
+        ("existence_error", &[kind, culprit]) if word(kind) == "matching rule" => {
+            format!("no rule matches {}", show(culprit))
+        }
         ("existence_error", &[kind, culprit, ..]) => format!("{} {} does not exist", word(kind), show(culprit)),
         ("permission_error", &[action, kind, culprit]) => {
             let is_own = functor_of(culprit).is_some_and(|functor| !machine.is_standard(functor));

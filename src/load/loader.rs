@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::directives::Branch;
-use super::{Text, explain, grammar};
+use super::{Text, explain, grammar, single_sided};
 use crate::diagnostic::{Diagnostic, Locator};
 use crate::error::{Error, Exception, Stop};
 use crate::machine::Machine;
@@ -170,9 +170,8 @@ impl Loader<'_> {
         if let Some(goal) = self.directive_of(term) {
             return self.directive(goal, cursor);
         }
-        let term = as_clause(self.machine, term)?;
         let (module, origin) = (self.module(), Origin { source: cursor.source, offset: cursor.span.start as u32 });
-        let id = self.machine.add_clause(module, term, Placement::Loaded(origin))?;
+        let id = add_statement(self.machine, module, term, Placement::Loaded(origin))?;
         if self.latest.replace(id) != Some(id) && module != Atom::SEXP {
             self.check_new_run(id, cursor);
         }
@@ -242,24 +241,18 @@ impl Loader<'_> {
     }
 }
 
-/// The clause that a grammar rule or a `=>` rule stands for. Any other term stands for itself.
+/// Adds a clause, or what a grammar rule or a `=>` rule stands for.
 #[inline]
-pub fn as_clause(machine: &mut Machine, term: Cell) -> Result<Cell, Error> {
-    match machine.heap.callable(term).map(|(functor, arguments)| (functor.name(), arguments)) {
-        Some((Atom::GRAMMAR_ARROW, &[head, body])) => grammar::translate_rule(machine, head, body),
-        Some((Atom::COMMITTED_NECK, &[head, _])) => single_sided(machine, term, head),
-        _ => Ok(term),
-    }
-}
-
-/// The clause for `Head, Guard => Body`: the head matches without binding the call, and then the rule commits.
-fn single_sided(machine: &mut Machine, rule: Cell, head: Cell) -> Result<Cell, Error> {
-    let (name, heap) = (machine.atoms.intern("subsumes_term"), &mut machine.heap);
-    let [head, guard] = heap.matching(head, Atom::COMMA).unwrap_or([head, Atom::TRUE.into()]);
-    let (functor, _) = heap.callable(head).ok_or_else(|| Error::expected("callable", heap.resolve(head)))?;
-    let (call, body) = (heap.skeleton(functor), heap.arguments(rule)[1]);
-    let goals =
-        [heap.compound(name, &[head, call]), heap.compound(Atom::UNIFY, &[head, call]), guard, Atom::CUT.into()];
-    let body = goals.into_iter().rfold(body, |rest, goal| heap.compound(Atom::COMMA, &[goal, rest]));
-    Ok(heap.compound(Atom::NECK, &[call, body]))
+pub fn add_statement(
+    machine: &mut Machine,
+    module: Atom,
+    term: Cell,
+    placement: Placement,
+) -> Result<PredicateId, Error> {
+    let clause = match machine.heap.callable(term).map(|(functor, arguments)| (functor.name(), arguments)) {
+        Some((Atom::GRAMMAR_ARROW, &[head, body])) => grammar::translate_rule(machine, head, body)?,
+        Some((Atom::COMMITTED_NECK, [_, _])) => return single_sided::add_rule(machine, module, term, placement),
+        _ => term,
+    };
+    machine.add_clause(module, clause, placement)
 }

@@ -13,13 +13,14 @@ mod loader;
 pub mod modules;
 pub mod operators;
 mod places;
+mod single_sided;
 mod sources;
 mod undefined;
 
 pub use explain::{explain, explain_error, explain_within};
 pub use file::{Text, locate};
 pub use library::{LIBRARIES, Library, autoload, is_built_in, library_named, load_library, standing_for};
-pub use loader::as_clause;
+pub use loader::add_statement;
 pub use places::{Place, indicator, program_predicates, rules_of, subterms};
 pub use sources::{loaded, unload};
 pub use undefined::{suggestion, undefined_calls};
