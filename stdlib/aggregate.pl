@@ -87,7 +87,7 @@ summarise(set(_), Answers, Result) :-
 summarise(Operation, Answers, Result) :-
     start(Operation, Start),
     !,
-    foldl(step(Operation), Answers, Start, End),
+    foldl(take(Operation), Answers, Start, End),
     finish(End, Result).
 summarise(Operation, Rows, Result) :-
     Operation =.. [Name|Operations],
@@ -112,35 +112,42 @@ start(min(_), none).
 start(max(_, _), none).
 start(min(_, _), none).
 
+take(Operation, Answer, SoFar, Next) :-
+    ( step(Operation, Answer, SoFar, Changed) -> Next = Changed ; Next = SoFar ).
+
+% Fails if the answer changes nothing.
 step(count, _, SoFar, Next) :-
     Next is SoFar+1.
 step(sum(_), Number, SoFar, Next) :-
     Next is SoFar+Number.
 step(max(_), Term, SoFar, Next) :-
-    better(>, Term, Value, Value, SoFar, Next).
+    better(>, Term, SoFar, Value),
+    ( number(Value) -> Next = Value ; Next = best(Value) ).
 step(min(_), Term, SoFar, Next) :-
-    better(<, Term, Value, Value, SoFar, Next).
-step(max(_, _), Term-Witness, SoFar, Next) :-
-    better(>, Term, Value, max(Value, Witness), SoFar, Next).
-step(min(_, _), Term-Witness, SoFar, Next) :-
-    better(<, Term, Value, min(Value, Witness), SoFar, Next).
+    better(<, Term, SoFar, Value),
+    ( number(Value) -> Next = Value ; Next = best(Value) ).
+step(max(_, _), Term-Witness, SoFar, max(Value, Witness)) :-
+    better(>, Term, SoFar, Value).
+step(min(_, _), Term-Witness, SoFar, min(Value, Witness)) :-
+    better(<, Term, SoFar, Value).
 
 % An arithmetic expression counts by its value, and any other term by the standard order.
-better(Order, Term, Value, Result, SoFar, Next) :-
+better(Order, Term, SoFar, Value) :-
     (   number(Term)
     ->  Value = Term
     ;   catch(Value is Term, error(type_error(_, _), _), Value = Term)
     ),
-    (   SoFar = best(Best, _),
-        \+ compare(Order, Value, Best)
-    ->  Next = SoFar
-    ;   Next = best(Value, Result)
+    (   SoFar == none
+    ->  true
+    ;   ( number(SoFar) -> Best = SoFar ; arg(1, SoFar, Best) ),
+        compare(Order, Value, Best)
     ).
 
 finish(End, Result) :-
-    (   number(End)
-    ->  Result = End
-    ;   End = best(_, Result)
+    (   End = best(Value)
+    ->  Result = Value
+    ;   End \== none,
+        Result = End
     ).
 
 %! foreach(:Generator, :Goal) is nondet.
@@ -149,8 +156,10 @@ foreach(Generator, Goal) :-
     term_variables(Generator, Own),
     term_variables(Own-Goal, All),
     append(Own, Shared, All),
-    findall(Shared-Goal, Generator, Instances),
-    maplist(call_instance(Shared), Instances).
+    findall(Own, Generator, Answers),
+    maplist(call_instance(instance(Own, Shared, Goal), Shared), Answers).
 
-call_instance(Shared, Shared-Goal) :-
+% A copy shares the ground parts of Goal, so a table that Goal changes in place is the caller's own.
+call_instance(General, Shared, Answer) :-
+    copy_term_nat(General, instance(Answer, Shared, Goal)),
     call(Goal).

@@ -210,7 +210,9 @@ halves(>, <, -).
 
 %! min_assoc(+Assoc, -Key, -Value) is semidet.
 %  Key is the smallest key of Assoc, and Value is its value.
-min_assoc(t(Here, Stored, _, Left, _), Key, Value) :-
+min_assoc(Assoc, Key, Value) :-
+    must_be_assoc(Assoc),
+    Assoc = t(Here, Stored, _, Left, _),
     (   Left == t
     ->  Key-Value = Here-Stored
     ;   min_assoc(Left, Key, Value)
@@ -218,7 +220,9 @@ min_assoc(t(Here, Stored, _, Left, _), Key, Value) :-
 
 %! max_assoc(+Assoc, -Key, -Value) is semidet.
 %  Key is the largest key of Assoc, and Value is its value.
-max_assoc(t(Here, Stored, _, _, Right), Key, Value) :-
+max_assoc(Assoc, Key, Value) :-
+    must_be_assoc(Assoc),
+    Assoc = t(Here, Stored, _, _, Right),
     (   Right == t
     ->  Key-Value = Here-Stored
     ;   max_assoc(Right, Key, Value)

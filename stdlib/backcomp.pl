@@ -3,7 +3,7 @@
 :- module(backcomp,
           [ flush/0, merge/3, pow/3, concat_atom/2, concat_atom/3, concat/3, sformat/3, string_to_list/2, checklist/2,
             sublist/3, genarg/3, prolog_flag/2, prolog_flag/3, abs/2, sqrt/2, log/2, floor/2, round/2, truncate/2,
-            arithmetic_function/1, writef/1, writef/2
+            arithmetic_function/1, writef/1, writef/2, atomic_concat/3, '$append'/3
           ]).
 
 :- meta_predicate
@@ -145,3 +145,13 @@ write_codes([Code|Codes], Arguments) :-
     ;   put_code(Code),
         write_codes(Codes, Arguments)
     ).
+
+%! '$append'(?Front, ?Back, ?Whole) is nondet.
+%  As append/3.
+'$append'(Front, Back, Whole) :-
+    append(Front, Back, Whole).
+
+%! atomic_concat(+Left, +Right, -Atom) is det.
+%  Atom is the text of Left and then that of Right.
+atomic_concat(Left, Right, Atom) :-
+    atomic_list_concat([Left, Right], Atom).

@@ -289,13 +289,21 @@ smallest([Number|Numbers], SoFar, Min) :-
 
 %! max_member(-Max, +List) is semidet.
 %  Max is the last of the items of List in the standard order.
-max_member(Max, List) :-
-    max_member(@=<, Max, List).
+max_member(Max, [First|List]) :-
+    extreme(List, >, First, Max).
 
 %! min_member(-Min, +List) is semidet.
 %  Min is the first of the items of List in the standard order.
-min_member(Min, List) :-
-    min_member(@=<, Min, List).
+min_member(Min, [First|List]) :-
+    extreme(List, <, First, Min).
+
+extreme([], _, Best, Best).
+extreme([Item|List], Wanted, SoFar, Best) :-
+    compare(Order, Item, SoFar),
+    (   Order == Wanted
+    ->  extreme(List, Wanted, Item, Best)
+    ;   extreme(List, Wanted, SoFar, Best)
+    ).
 
 %! max_member(:AtMost, -Max, +List) is semidet.
 %  Max is the largest item of List, where AtMost compares two items as @=< does.

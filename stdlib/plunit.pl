@@ -22,7 +22,9 @@ begin_tests(Unit, Options) :-
     must_be(atom, Unit),
     retractall(unit(Unit, _)),
     retractall(unit_test(Unit, _, _, _)),
-    assertz(unit(Unit, Options)),
+    ( prolog_load_context(module, Module) -> true ; Module = user ),
+    read_options(Module, Options, Own),
+    assertz(unit(Unit, Own)),
     hook(Unit, Hook),
     asserta(Hook).
 
@@ -45,8 +47,22 @@ keep_test(Unit, Clause) :-
     ),
     nonvar(Head),
     test_head(Head, Name, Given),
-    flatten([Given], Options),
-    assertz(unit_test(Unit, Name, Options, Body)).
+    prolog_load_context(module, Module),
+    read_options(Module, Given, Options),
+    assertz(unit_test(Unit, Name, Options, Module:Body)).
+
+% The goals among the options run in the module that holds the test.
+read_options(Module, Given, Options) :-
+    flatten([Given], Flat),
+    maplist(read_option(Module), Flat, Options).
+
+read_option(Module, Given, Option) :-
+    must_be(nonvar, Given),
+    (   Given =.. [Name, Goal],
+        memberchk(Name, [true, forall, setup, cleanup, condition])
+    ->  Option =.. [Name, Module:Goal]
+    ;   Option = Given
+    ).
 
 test_head(test(Name), Name, []).
 test_head(test(Name, Options), Name, Options).
@@ -82,15 +98,15 @@ chosen_outcome(Choices, Outcome) :-
 
 unit_outcome(Unit, Name, Outcome) :-
     unit_test(Unit, Name, Options, Body),
-    option(forall(Generator), Options, true),
+    goal_option(forall, Options, Generator),
     call(Generator),
     guarded(Options, test(Unit:Name, Options, Body), Outcome, Unit:Name).
 
 % The outcomes of a unit or a test, under the options that they have in common.
 guarded(Options, Run, Outcome, Label) :-
-    option(condition(Condition), Options, true),
-    option(setup(Setup), Options, true),
-    option(cleanup(Cleanup), Options, true),
+    goal_option(condition, Options, Condition),
+    goal_option(setup, Options, Setup),
+    goal_option(cleanup, Options, Cleanup),
     (   memberchk(blocked(_), Options)
     ->  Outcome = blocked
     ;   once(Condition),
@@ -102,6 +118,11 @@ guarded(Options, Run, Outcome, Label) :-
         ;   report(Label, setup(Result), Outcome)
         )
     ).
+
+% Not option/3, which would take the check `Name = Value` for an option.
+goal_option(Name, Options, Goal) :-
+    Option =.. [Name, Given],
+    ( memberchk(Option, Options) -> Goal = Given ; Goal = true ).
 
 run(unit(Unit, Name), Outcome) :-
     unit_outcome(Unit, Name, Outcome).
@@ -157,7 +178,8 @@ goal_and_checks(Options, Body, Goal, Checks) :-
         convlist(check, Options, Checks)
     ).
 
-check(true(Check), Check).
+check(true(Module:Goal), Check) :-
+    ( Module == user -> Check = Goal ; Check = Module:Goal ).
 check(Check, Check) :-
     functor(Check, Name, 2),
     memberchk(Name, [=, ==, =:=, =@=]).
@@ -165,5 +187,6 @@ check(Check, Check) :-
 expectation(fail, false).
 expectation(false, false).
 expectation(throws(Ball), threw(Ball)).
+expectation(exception(Ball), threw(Ball)).
 expectation(error(Formal), threw(error(Formal, _))).
 expectation(error(Formal, Context), threw(error(Formal, Context))).

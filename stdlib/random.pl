@@ -76,12 +76,14 @@ random_permutation(List, Shuffled) :-
     ).
 
 shuffle(List, Shuffled) :-
-    map_list_to_pairs(random_key, List, Pairs),
+    with_random_keys(List, Pairs),
     keysort(Pairs, Sorted),
     pairs_values(Sorted, Shuffled).
 
-random_key(_, Key) :-
-    random(Key).
+with_random_keys([], []).
+with_random_keys([Item|List], [Key-Item|Pairs]) :-
+    Key is random_float,
+    with_random_keys(List, Pairs).
 
 %! random_subseq(+List, -Taken, -Left) is det.
 %  Each item of List is as likely to be in Taken as in Left.

@@ -141,11 +141,10 @@ rb_map(Tree, Goal) :-
     map_assoc(Goal, Tree),
     !.
 
-%! rb_map(+Old, :Goal, -New) is semidet.
+%! rb_map(+Old, :Goal, -New) is nondet.
 %  New has the keys of Old, and Goal takes each old value to the new one.
 rb_map(Old, Goal, New) :-
-    map_assoc(Goal, Old, New),
-    !.
+    map_assoc(Goal, Old, New).
 
 %! rb_partial_map(+Old, +Keys, :Goal, -New) is semidet.
 %  As rb_map/3, but only the values of Keys change.

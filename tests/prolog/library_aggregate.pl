@@ -19,6 +19,7 @@ case(T-R, aggregate(sum(A), N^age(N, T, A), R)).
 case(T-R, aggregate(count, A, N^age(N, T, A), R)).
 case(R, aggregate(count, fail, R)).
 case(L, (length(L, 2), foreach(between(1, 2, I), nth1(I, L, I)))).
+case(P, (ht_new(T), foreach(between(1, 3, I), ht_put(T, I, I)), ht_pairs(T, P))).
 
 age(ann, red, 30).
 age(bob, blue, 25).

@@ -1,9 +1,11 @@
 //! The integration tests, in one binary.
 
+mod awkward;
 mod embedding;
 mod engine;
 mod fuzz;
 mod gabriel;
+mod interrupts;
 mod learn;
 mod optimize;
 mod programs;
