@@ -12,7 +12,8 @@ use super::Machine;
 use super::atoms::ATOM_BATCH;
 use super::entries::Address;
 use super::registers::TRAIL_ENTRY;
-use crate::compile::Code;
+use super::unify::UNIFIED_ARGUMENTS;
+use crate::compile::{Code, Instruction, Line};
 use crate::error::{Error, Stop};
 
 /// The least growth between two collections. It keeps a program with little live data inside the processor's caches.
@@ -21,8 +22,8 @@ const NURSERY_BYTES: usize = 4 << 20;
 /// While much survives, the growth is up to this much, so that more has time to die.
 const WIDE_NURSERY_BYTES: usize = 20 << 20;
 
-/// The most that one instruction pushes on the heap or the trail.
-const INSTRUCTION_BYTES: usize = 16;
+/// The most that one binding, or any other instruction, pushes on the heap or the trail.
+const PUSH_BYTES: usize = 16;
 
 /// Between two polls there may run a clause up to a choicepoint, its alternative, and the clause that it returns to.
 const RUNS: usize = 3;
@@ -144,7 +145,8 @@ impl Machine {
     }
 
     pub(super) fn allow_for(&mut self, code: &Code) {
-        let margin = LEAST_MARGIN + RUNS * INSTRUCTION_BYTES * code.lines.len();
+        let pushes = |line: &Line| if matches!(line.instruction, Instruction::Unify { .. }) { UNIFIED_ARGUMENTS } else { 1 };
+        let margin = LEAST_MARGIN + RUNS * PUSH_BYTES * code.lines.iter().map(pushes).sum::<usize>();
         if margin > self.memory.margin {
             (self.memory.margin, self.memory.room) = (margin, 0);
         }

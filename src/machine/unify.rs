@@ -7,6 +7,9 @@ use crate::term::{Cell, Functor, Revisits, Tag, Terms};
 /// How many arguments are looked at for two constants that differ.
 pub const GLANCED_ARGUMENTS: usize = 7;
 
+/// How many arguments compiled code unifies by itself. It trails each without looking for room.
+pub const UNIFIED_ARGUMENTS: usize = 12;
+
 impl Machine {
     /// Unifies without the occurs check, and ends on cyclic terms. A failure leaves no binding behind.
     #[inline(always)]

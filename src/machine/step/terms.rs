@@ -6,6 +6,7 @@ use super::{Destination, Emitter, Flow, Operator, Tags};
 use super::{compare_to, give_up, give_up_if, has_any_tag, has_tag, lacks_tag, with};
 use crate::compile::{Label, Orderings, Register};
 use crate::machine::registers::{Area, Field, TRAIL_ENTRY};
+use crate::machine::unify::UNIFIED_ARGUMENTS;
 use crate::term::{Cell, Functor, Tag};
 
 #[inline(always)]
@@ -320,6 +321,9 @@ fn unify_arguments<E: Emitter>(e: &mut E, left: E::Word, right: E::Word, fail: D
     let (header, other_header) = (e.load(Area::Heap, left, -1), e.load(Area::Heap, right, -1));
     let differ = e.compare(Orderings::NOT_EQUAL, header, other_header);
     e.leave_if(differ, UNUSUAL, fail)?;
+    let arity = arity_in(e, header);
+    let is_wide = compare_to(e, Orderings::GREATER, arity, Cell::count(UNIFIED_ARGUMENTS).0);
+    give_up_if(e, is_wide)?;
     // The loop binds, so what is known on the way in must hold on the way round too.
     e.note_binding();
     let unify_pair = inlined!(|e: &mut E, this, that| {
@@ -345,7 +349,6 @@ fn unify_arguments<E: Emitter>(e: &mut E, left: E::Word, right: E::Word, fail: D
         let number = with(e, Operator::Subtract, number, 8);
         Ok((number, compare_to(e, Orderings::GREATER, number, Cell::small(0).0)))
     });
-    let arity = arity_in(e, header);
     e.repeat(arity, pair::MORE, next).map(drop)
 }
 

@@ -130,7 +130,7 @@ impl Generator {
         match self.below(if depth == 0 { 3 } else { 8 }) {
             0 => (*self.pick(&["C", "D"])).into(),
             1 | 2 => format!("({})", self.pick(&NUMBERS)),
-            3 => format!("{}({})", self.pick(&["-", "abs", "sign"]), self.expression(depth - 1)),
+            3 => format!("{}({})", self.pick(&["-", "abs", "truncate"]), self.expression(depth - 1)),
             4 => {
                 format!("({} {} {})", self.expression(depth - 1), self.pick(&["<<", ">>"]), self.pick(&[0, 1, 31, 59]))
             }
@@ -220,7 +220,8 @@ impl Generator {
             27 | 28 => format!("( {}({x}) -> {} ; true )", self.pick(&["var", "nonvar"]), self.body(inner)),
             29 => format!("{}(({}))", self.pick(&["\\+", "once", "call", "ignore"]), self.body(inner)),
             30 => format!("( {} *-> {} ; {} )", self.body(inner), self.body(inner), self.body(inner)),
-            31 => format!("catch(({}), ball({x}), ({}))", self.body(inner), self.body(inner)),
+            // SWI-Prolog matches the catcher before it undoes the goal's bindings, so the two share no variable.
+31 => format!("catch(({}), ball(_), ({x} = 1, {}))", self.body(inner), self.body(inner)),
             _ => format!("findall({x}, ({}), L), length(L, N), note(N)", self.body(inner)),
         }
     }

@@ -156,3 +156,15 @@ fn very_large_clauses_and_goals_compile() {
         "100000"
     );
 }
+
+#[test]
+fn unifying_wide_terms_stays_inside_the_trail() {
+    let program = "
+        same(Model, A, B, C, D, E, F) :- A = Model, B = Model, C = Model, D = Model, E = Model, F = Model.
+        wide(Term) :- functor(Term, f, 200000).
+        run(Last) :-
+            wide(Model), Terms = [A, B, C, D, E, F], maplist(wide, Terms), arg(200000, Model, end),
+            member(_, [1, 2]), same(Model, A, B, C, D, E, F), arg(200000, F, Last).";
+    let options = Options { execution: hindsight::engine::Execution::Checked, ..Options::default() };
+    assert_eq!(binding(&mut engine_with(program, options), "run(Last)."), "end");
+}
