@@ -1,8 +1,8 @@
 //! Indexing: a tree of questions that rule branches of a choice out before any is tried.
 //!
-//! A question asks for the key of any register, an argument's own arguments included, compares two integers, or looks for a clash between two terms. It
-//! binds nothing and never raises, and a branch is dropped only if it would have failed without effect. Each leaf
-//! compiles its branches afresh with the answers in hand, within a budget for code size.
+//! A question asks for the key of any register, an argument's own arguments included, compares two integers, or looks for
+//! a clash between two terms. It binds nothing and never raises, and a branch is dropped only if it would have failed
+//! without effect. Each leaf compiles its branches afresh with the answers in hand, within a budget for code size.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -62,8 +62,8 @@ impl Generator<'_> {
         self.state.exposed.push(choice.level);
         let branches: Vec<&[Goal]> = choice.branches.iter().map(Vec::as_slice).collect();
         // Nested choices would multiply their copies, so only the choice of clauses gets the whole budget.
-        let copies = if choice.of_clauses { COPIES } else { 2 };
-        self.select(&mut Tree { choice, later, end }, &branches, copies * branches.len());
+        let budget = if choice.of_clauses { COPIES * branches.len().max(3) } else { 2 * branches.len() };
+        self.select(&mut Tree { choice, later, end }, &branches, budget);
     }
 
     fn select(&mut self, tree: &mut Tree, branches: &[&[Goal]], budget: usize) {
@@ -188,7 +188,9 @@ fn best_question(choice: &Choice, candidates: &[Candidate], budget: usize) -> Op
     let switches = registers.into_iter().filter_map(|register| {
         let (keys, copies) = outcomes(candidates, register);
         let shared = candidates.iter().all(|candidate| candidate.key_of(register).is_some());
-        let merit = if keys.len() > 1 { 3 } else { u8::from(shared) };
+        // A key that may rule out the first branch may spare its choicepoint.
+        let spares = !guarded && first.key_of(register).is_some();
+        let merit = if keys.len() > 1 { 3 } else { u8::from(shared || spares) };
         (copies <= budget && (merit > 0 || !guarded)).then_some((merit, Question::Key(register)))
     });
     let comparison = match guarded {

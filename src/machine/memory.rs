@@ -145,7 +145,8 @@ impl Machine {
     }
 
     pub(super) fn allow_for(&mut self, code: &Code) {
-        let pushes = |line: &Line| if matches!(line.instruction, Instruction::Unify { .. }) { UNIFIED_ARGUMENTS } else { 1 };
+        let pushes =
+            |line: &Line| if matches!(line.instruction, Instruction::Unify { .. }) { UNIFIED_ARGUMENTS } else { 1 };
         let margin = LEAST_MARGIN + RUNS * PUSH_BYTES * code.lines.iter().map(pushes).sum::<usize>();
         if margin > self.memory.margin {
             (self.memory.margin, self.memory.room) = (margin, 0);

@@ -21,8 +21,8 @@ pub struct Clauses {
     /// The indexes that calls have asked for, by argument.
     pub(super) indexes: Vec<Option<ArgumentIndex>>,
     erased: usize,
-    /// How many clauses were erased when a compaction last had to be put off.
-    pub(super) put_off_at: usize,
+    /// When the stack was last searched for a call that stands in the way of a compaction.
+    pub(super) looked_at: Generation,
     arity: usize,
     has_code: bool,
 }
@@ -236,7 +236,7 @@ impl Clauses {
 
     /// Drops the erased clauses and renumbers the rest. Returns the code of the dropped ones.
     pub(super) fn compact(&mut self) -> Vec<EntryId> {
-        (self.order, self.erased, self.put_off_at) = Default::default();
+        (self.order, self.erased) = Default::default();
         self.successors.clear();
         self.indexes.clear();
         let (mut dropped, mut end) = (Vec::new(), 0);

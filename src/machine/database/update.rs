@@ -36,6 +36,10 @@ impl Machine {
             }
             _ => (Origin::default(), self.make_dynamic(home, functor, false)?),
         };
+        if matches!(placement, Placement::First | Placement::Last) {
+            // The call that erased the last clauses may have been among them until it ended.
+            self.tidy(id);
+        }
         if !self.database.is_library(home) || self.database[id].definition == Definition::Dynamic {
             self.ensure_memory(0)?;
         }
@@ -203,15 +207,17 @@ impl Machine {
     #[inline]
     pub fn tidy(&mut self, id: PredicateId) {
         let clauses = &self.database[id].clauses;
-        let cost = 32 + clauses.count() + 2 * clauses.put_off_at + self.registers.choice / 512;
-        if clauses.erased() < cost {
+        // Looking for such a call takes time in proportion to the stack.
+        let (now, wait) = (self.database.generation, self.registers.choice as u64 / 512);
+        if clauses.erased() < 32 + clauses.count() || now.0 - clauses.looked_at.0 < wait {
             return;
         }
+        let bytes = clauses.bytes();
+        self.database[id].clauses.looked_at = now;
         if self.is_iterating(id) {
-            self.database[id].clauses.put_off_at = clauses.erased();
             return;
         }
-        self.database.bytes -= clauses.bytes();
+        self.database.bytes -= bytes;
         self.database[id].clauses.compact().into_iter().for_each(|entry| self.entries.retire(entry));
         self.database.bytes += self.database[id].clauses.bytes();
         self.database.note_new_rules();

@@ -5,14 +5,18 @@
 #![allow(unsafe_code)]
 
 use std::hint::{assert_unchecked, unreachable_unchecked};
+use std::sync::LazyLock;
 
 use super::evaluator::{Evaluator, Left};
 use crate::compile::{Instruction, Line};
 use crate::machine::step::{Kind, only};
 
+/// The kinds in a run, and its number.
+type Fusion = (&'static [Kind], u8);
+
 macro_rules! fusions {
     ($($number:literal $($kind:ident)+,)*) => {
-        const FUSIONS: &[(&[Kind], u8)] = &[$((&[$(Kind::$kind),+], $number)),*];
+        const FUSIONS: &[Fusion] = &[$((&[$(Kind::$kind),+], $number)),*];
 
         /// Runs until control leaves the code.
         ///
@@ -102,15 +106,22 @@ fusions! {
     186 LoadSlot Unify Deallocate Proceed, 187 Deallocate Proceed, 188 Deallocate Execute,
 }
 
+/// The runs, by the kind that they start with.
+static BY_FIRST_KIND: LazyLock<Vec<Vec<Fusion>>> = LazyLock::new(|| {
+    let mut groups = vec![Vec::new(); FUSIONS.iter().filter(|(run, _)| run.len() == 1).count()];
+    FUSIONS.iter().for_each(|&(run, number)| groups[run[0] as usize].push((run, number)));
+    groups
+});
+
 /// Gives each line the run that takes the fewest dispatches from there on.
 pub fn fuse(lines: &mut [Line]) {
     let kinds: Vec<Kind> = lines.iter().map(|line| Kind::of(&line.instruction)).collect();
     let mut dispatches = vec![0; lines.len() + 1];
     for (position, line) in lines.iter_mut().enumerate().rev() {
         let ahead = &kinds[position..];
-        let runs = FUSIONS.iter().copied().filter(|(run, _)| run[0] == ahead[0] && ahead.starts_with(run));
+        let runs = BY_FIRST_KIND[ahead[0] as usize].iter().filter(|(run, _)| ahead.starts_with(run));
         let best = runs.min_by_key(|(run, _)| (dispatches[position + run.len()], std::cmp::Reverse(run.len())));
-        let (run, fusion) = best.expect("each kind is a run by itself");
+        let &(run, fusion) = best.expect("each kind is a run by itself");
         (line.fusion, dispatches[position]) = (fusion, 1 + dispatches[position + run.len()]);
     }
 }

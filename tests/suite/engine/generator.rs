@@ -221,7 +221,7 @@ impl Generator {
             29 => format!("{}(({}))", self.pick(&["\\+", "once", "call", "ignore"]), self.body(inner)),
             30 => format!("( {} *-> {} ; {} )", self.body(inner), self.body(inner), self.body(inner)),
             // SWI-Prolog matches the catcher before it undoes the goal's bindings, so the two share no variable.
-31 => format!("catch(({}), ball(_), ({x} = 1, {}))", self.body(inner), self.body(inner)),
+            31 => format!("catch(({}), ball(_), ({x} = 1, {}))", self.body(inner), self.body(inner)),
             _ => format!("findall({x}, ({}), L), length(L, N), note(N)", self.body(inner)),
         }
     }

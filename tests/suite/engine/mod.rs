@@ -81,9 +81,19 @@ fn loops_that_keep_nothing_run_in_little_memory() {
         garbage(N) :- functor(_, f, 100), catch(true, N, true).
         atoms(N) :- atom_concat(a_rather_long_prefix_for_an_atom_to_have_, N, _).
         rules(N) :- assertz((scratch(X) :- X = N)), scratch(_), retract((scratch(_) :- _)).
+        refills(N) :- forall(between(1, 200, I), assertz(stock(I, N))), retractall(stock(_, _)).
+        queue(N) :- ( retract(job(_)) -> true ; true ), assertz(job(N)), assertz(job(N)), once(retract(job(_))).
+        :- dynamic job/1.
         assignments(N) :- b_setval(b, f(N)), nb_setval(nb, g(N, N, N, N, N, N, N, N)).";
     let mut engine = engine_with(program, small());
-    for (step, count) in [("garbage", 300_000), ("atoms", 600_000), ("rules", 20_000), ("assignments", 600_000)] {
+    for (step, count) in [
+        ("garbage", 300_000),
+        ("atoms", 600_000),
+        ("rules", 20_000),
+        ("assignments", 600_000),
+        ("refills", 1500),
+        ("queue", 200_000),
+    ] {
         assert_eq!(binding(&mut engine, &format!("X = done, loop({count}, {step}).")), "done");
         assert!(engine.machine().memory_used() < 16 << 20, "{step}");
     }
