@@ -6,6 +6,9 @@ use smallvec::SmallVec;
 use super::strategy::MAX_SUBGOALS;
 use super::{Aim, AttributeId, Attributes, Direction, Goal, Rule, StateId, Value};
 
+/// A box inside another is dropped, but looking for those among more boxes than this costs more than it saves.
+const MOST_COMPARED: usize = 32;
+
 /// The unsolved targets of a rule at some state. The default has none, and so is rule 0's.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Targets {
@@ -31,9 +34,10 @@ impl Targets {
     pub fn new(attributes: &Attributes, earlier: &[Rule], goal: &Goal, state: StateId) -> Targets {
         let mut inherited: Vec<Region> = Vec::new();
         for rule in earlier.iter().filter(|rule| rule.holds(attributes, state)) {
-            if let Some(region) = Region::new(attributes, &rule.goal, state)
-                && !inherited.iter().any(|wider| wider.includes(&region))
-            {
+            let Some(region) = Region::new(attributes, &rule.goal, state) else { continue };
+            if inherited.len() >= MOST_COMPARED {
+                inherited.push(region);
+            } else if !inherited.iter().any(|wider| wider.includes(&region)) {
                 inherited.retain(|narrower| !region.includes(narrower));
                 inherited.push(region);
             }

@@ -24,9 +24,9 @@ mod tables;
 
 pub use patch::Applied;
 pub use profile::{ClauseProfile, PredicateProfile, Profile, profile};
-pub use program::Lock;
+pub use program::{Lock, Place};
 pub use replay::Counts;
-pub use report::{Change, ChangeKind, Costs, Obstacle, Place, Report, Untouched};
+pub use report::{Change, ChangeKind, Costs, Obstacle, Report, Untouched};
 
 use crate::engine::{Allowance, Engine, Statement};
 use crate::error::Stop;

@@ -1,9 +1,11 @@
 //! Where one query spends its steps, by predicate, call pattern, clause and goal.
 
+use rustc_hash::FxHashMap;
+
 use super::instrument::Site;
-use super::program::Program;
+use super::program::{Place, Program};
 use super::replay::{Counts, error_of, instrument};
-use super::report::{Place, show_pattern};
+use super::report::show_pattern;
 use super::rule::{Goal, Kind, Rule};
 use super::{Error, copy_of};
 use crate::engine::{Engine, Mode, Recording, Statement, Status};
@@ -63,7 +65,8 @@ pub fn profile(engine: &mut Engine, query: &Statement, wants_all: bool) -> Resul
 
     let (calls, sites) = (trace.totals(|site, _| site.callee), trace.totals(|site, _| Some(site)));
     let own = trace.totals(|site, _| site.callee.or(site.clause.map(|clause| clause.0)));
-    let patterns = trace.patterns();
+    let mut patterns: FxHashMap<PredicateId, Vec<_>> = FxHashMap::default();
+    trace.patterns().into_iter().for_each(|(id, modes, counts)| patterns.entry(id).or_default().push((modes, counts)));
     let describe = |(&id, &counts): (&PredicateId, &Counts)| {
         let (predicate, clauses) = (program.get(id)?, &engine.machine().database[id].clauses);
         let clause = |(number, rule): (usize, &Rule)| {
@@ -77,18 +80,18 @@ pub fn profile(engine: &mut Engine, query: &Statement, wants_all: bool) -> Resul
             };
             Some(ClauseProfile {
                 number: number + 1,
-                place: Place::of(engine.machine(), rule.origin),
+                place: program.place(engine.machine(), rule.origin),
                 counts: *sites.get(&Site { clause: Some((id, number)), ..Site::default() })?,
                 goals: rule.goals().enumerate().filter_map(goal).collect(),
             })
         };
-        let patterns = patterns.iter().filter(|pattern| pattern.0 == id);
+        let patterns = patterns.get(&id).into_iter().flatten();
         Some(PredicateProfile {
             name: program.indicator(engine.machine(), id),
-            place: clauses.alive().next().and_then(|first| Place::of(engine.machine(), clauses[first].origin)),
+            place: clauses.alive().next().and_then(|first| program.place(engine.machine(), clauses[first].origin)),
             counts: Counts { own_steps: own.get(&id).map_or(0, |own| own.own_steps), ..counts },
             patterns: patterns
-                .map(|(_, modes, counts)| (show_pattern(engine, predicate.functor, modes), *counts))
+                .map(|(modes, counts)| (show_pattern(engine, predicate.functor, modes), *counts))
                 .collect(),
             clauses: predicate.rules.iter().enumerate().filter_map(clause).collect(),
         })

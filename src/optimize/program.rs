@@ -1,12 +1,14 @@
 //! The loaded program, as the profiler and the optimiser see it.
 
+use std::cell::OnceCell;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::rule::{Rule, Spelling, parts_of};
 use crate::load::{Text, grammar};
 use crate::machine::Machine;
-use crate::machine::database::{Definition, PredicateId, SourceId};
+use crate::machine::database::{Definition, Origin, PredicateId, SourceId};
 use crate::syntax::{Reader, WriteOptions, write_atom, write_term};
 use crate::term::{Atom, Cell, Functor, Term, Terms, is_ground, variables};
 
@@ -17,6 +19,14 @@ pub struct Program {
     pub predicates: IndexMap<PredicateId, Predicate, FxBuildHasher>,
     /// `_`, `_1`, `_2` and so on, for showing variables that have no name.
     stand_ins: Vec<Atom>,
+    /// Where the lines of each text end, once a place in it has been asked for.
+    line_ends: Vec<OnceCell<Vec<usize>>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
 }
 
 pub struct Predicate {
@@ -61,6 +71,7 @@ impl Program {
         Program {
             predicates: ids.into_iter().map(|id| (id, Predicate::read(machine, id))).collect(),
             stand_ins: Vec::new(),
+            line_ends: vec![OnceCell::new(); machine.world.sources.len()],
         }
     }
 
@@ -88,6 +99,14 @@ impl Program {
                 predicate.lock = predicate.lock.or(rule.spelling.is_none().then_some(Lock::Expanded));
             }
         }
+    }
+
+    /// Where a clause stands, unless it was typed.
+    pub fn place(&self, machine: &Machine, origin: Origin) -> Option<Place> {
+        let ends = self.line_ends.get((origin.source.0 as usize).checked_sub(1)?)?;
+        let source = machine.world.source(origin.source);
+        let ends = ends.get_or_init(|| memchr::memchr_iter(b'\n', source.text.as_bytes()).collect());
+        Some(Place { file: source.name.clone(), line: 1 + ends.partition_point(|&end| end < origin.offset as usize) })
     }
 
     /// `name/arity`, after its module unless that is the main one.

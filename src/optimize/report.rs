@@ -3,15 +3,14 @@
 use super::analysis::{Conduct, State};
 use super::mode::Mode;
 use super::plan::{Step, VersionId};
-use super::program::Lock;
+use super::program::{Lock, Place};
 use super::replay::Replay;
 use super::rule::{Goal, Kind, Rule};
 use super::search::{Outcome, Search, Trial, Tweak};
 use super::{Model, Order};
-use crate::diagnostic::{Diagnostic, Locator};
+use crate::diagnostic::Diagnostic;
 use crate::engine::{Engine, Status};
-use crate::machine::Machine;
-use crate::machine::database::{Origin, PredicateId, SourceId};
+use crate::machine::database::PredicateId;
 use crate::term::{Cell, Terms};
 
 /// A predicate that is left alone is worth a word if its own clauses take this share of the steps.
@@ -36,12 +35,6 @@ pub struct Costs {
     pub queries: usize,
     pub before: u64,
     pub after: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
-    pub file: String,
-    pub line: usize,
 }
 
 pub struct Change {
@@ -93,14 +86,6 @@ pub enum Obstacle {
     NoGain,
 }
 
-impl Place {
-    pub fn of(machine: &Machine, origin: Origin) -> Option<Place> {
-        let source = (origin.source != SourceId::default()).then(|| machine.world.source(origin.source))?;
-        let offset = origin.offset as usize;
-        Some(Place { file: source.name.clone(), line: Locator::new("", &source.text).locate(offset..offset).line })
-    }
-}
-
 impl Costs {
     fn of(before: &Replay, after: &Replay) -> Costs {
         Costs { queries: before.runs.len(), before: before.cost(), after: after.cost() }
@@ -136,7 +121,7 @@ impl Search<'_, '_> {
                     planner.analysis.program[planner.key(id).predicate].functor,
                     &planner.key(id).pattern,
                 ),
-                place: Place::of(engine.machine(), planner[id].clauses[clause].rule.origin),
+                place: planner.analysis.program.place(engine.machine(), planner[id].clauses[clause].rule.origin),
                 before,
                 after,
                 cost_without: costs.iter().find(|(tweak, _)| Some(tweak) == undo.as_ref()).map(|found| found.1),
@@ -201,7 +186,7 @@ impl Search<'_, '_> {
         let describe = |(id, pattern, share): (PredicateId, Vec<Mode>, _)| Untouched {
             obstacle: self.obstacle(id, &pattern),
             predicate: program.indicator(self.engine.machine(), id),
-            place: program[id].rules.first().and_then(|rule| Place::of(self.engine.machine(), rule.origin)),
+            place: program[id].rules.first().and_then(|rule| program.place(self.engine.machine(), rule.origin)),
             share,
         };
         hot.into_iter().map(describe).collect()

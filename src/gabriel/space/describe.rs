@@ -34,6 +34,15 @@ enum Misfit {
 impl Space {
     /// Reads the attributes of every explored state that has none yet.
     pub fn describe(&mut self) -> Result<(), Error> {
+        if !self.is_described {
+            self.describe_the_rest()?;
+            // Only a listed space is sure to gain no more states.
+            self.is_described = self.graph.is_listed();
+        }
+        Ok(())
+    }
+
+    fn describe_the_rest(&mut self) -> Result<(), Error> {
         self.described.grow(self.graph.state_count());
         let wanted = |id: &StateId| match self.graph.kind(*id) {
             Kind::Player => true,

@@ -44,6 +44,7 @@ pub struct Space {
     aliases: Aliases,
     /// The states whose attributes are in the graph.
     described: FixedBitSet,
+    is_described: bool,
     attribute_bytes: usize,
     /// The state that settled which attributes there are.
     first_described: Option<StateId>,
@@ -66,6 +67,7 @@ impl Space {
             latest: Expansion::default(),
             aliases: Aliases::default(),
             described: FixedBitSet::new(),
+            is_described: false,
             attribute_bytes: 0,
             first_described: None,
         };

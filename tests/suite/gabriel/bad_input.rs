@@ -1,7 +1,7 @@
 //! Each fault gets a message that names the state and the cause, and loses nothing.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use hindsight::gabriel::{Answers, Error, Notebook, Refinement, Reply, Settings, Strategy, Watch, learn};
 
@@ -35,6 +35,67 @@ fn a_faulty_domain_is_explained() {
         let program = format!(":- discontiguous(start/1), discontiguous(move/3).\n{COUNTDOWN}{addition}");
         assert_mentions(&replies(&program, ":gabriel --states 500")[0]["message"], parts);
     }
+}
+
+#[test]
+fn what_does_not_fit_in_the_memory_limit_is_refused() {
+    let endless = "start(0). solved(-1). attribute(n, N, N).";
+    let attributes = "attribute(Name, N, N) :- between(1, 2000, Number), atom_concat(a, Number, Name).";
+    // From each of 1,500 states the opponent can choose among 1,500 others.
+    let fan = "start(N) :- between(0, 1499, N).  solved(end).  attribute(side, N, Side) :- Side is N // 1500.
+        opponent_to_move(hub).  move(hub, to, M) :- between(1500, 2999, M).
+        move(N, to, M) :- integer(N), ( N < 1500 -> M = hub ; M = end ).";
+    for (program, line, part) in [
+        (format!("{endless} move(N, up, M) :- M is N + 1."), ":gabriel", "space does not fit in memory"),
+        (
+            format!("{endless} move(N, up, M) :- between(1, 9000, K), M is 9000 * N + K."),
+            ":gabriel",
+            "space does not fit",
+        ),
+        (format!("{endless} move(N, up, M) :- move(N, up, K), M is K + 1."), ":gabriel", "move/3 ran out of memory"),
+        (format!("{attributes} {}", COUNTDOWN.replace("20", "2000")), ":gabriel", "space does not fit in memory"),
+        (fan.to_owned(), ":gabriel load s.pl\n:gabriel verify", "proof does not fit in memory"),
+    ] {
+        let folder = Folder::with(&[
+            ("d.pl", &program),
+            ("s.pl", "hindsight_strategy(1). depth(1). rule([], [increase(side)])."),
+        ]);
+        let output = folder.text(&["--json", "--memory-limit", "12M", "d.pl"], line);
+        assert!(output.contains(part), "{program}\n{output}");
+    }
+}
+
+#[test]
+fn a_domain_that_reads_a_global_variable_is_explored_afresh() {
+    let program = COUNTDOWN.replace("start(20).", "start(N) :- nb_getval(size, N).");
+    let replies = replies(&program, "nb_setval(size, 5).\n:gabriel\nnb_setval(size, 9).\n:gabriel verify");
+    assert_eq!([&replies[1]["states"], &replies[3]["states"]], [5, 9]);
+}
+
+#[test]
+fn learning_that_is_interrupted_at_any_point_can_be_done_again() {
+    let game = RandomGame::new(3, 200);
+    let expected = learn(&mut game.space(), Settings::default(), &Answers::default());
+    for checks in (0..12).map(|power| (1 << power) - 1) {
+        let (mut space, count) = (game.space(), AtomicUsize::new(0));
+        let interrupted = Arc::new(move || count.fetch_add(1, Ordering::Relaxed) >= checks);
+        space.set_watch(Watch { interrupted, ..Watch::default() });
+        assert_eq!(learn(&mut space, Settings::default(), &Answers::default()), Err(Error::Interrupted), "{checks}");
+        space.set_watch(Watch::default());
+        assert_eq!(learn(&mut space, Settings::default(), &Answers::default()), expected, "{checks}");
+    }
+}
+
+#[test]
+fn odd_names_survive_a_saved_strategy() {
+    let program = r#"start(at('a. b', "x\n", 6)).  solved(at(_, _, 0)).
+        move(at(A, B, N), 'go"', at(A, B, M)) :- N > 0, M is N - 1.
+        attribute('it''s. %\n', at(_, _, N), N).  attribute((:-), at(_, _, N), Value) :- N > 3 -> Value = (',') ; Value = '|'."#;
+    let strategy = r#"hindsight_strategy(1). depth(1). rule([(:-) = (',')], [decrease('it''s. %\n')]).
+        rule([], [(:-) = '|', decrease('it''s. %\n')]). skipped(at('a. b', "x\n", 5))."#;
+    let folder = Folder::with(&[("d.pl", program), ("s.pl", strategy)]);
+    let replies = folder.replies("d.pl", ":gabriel load s.pl\n:gabriel save t.pl\n:gabriel load t.pl\n:gabriel verify");
+    assert_eq!((facts(&replies[0]), &replies[3]["proved"]), (facts(&replies[2]), &6.into()));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn verdict(space: &mut Space, strategy: &Strategy) -> Verdict {
 }
 
 fn winnable_games(count: u64, size: usize) -> impl Iterator<Item = (u64, RandomGame)> {
-    let games = (0..count).map(move |seed| (seed, RandomGame::new(seed, size)));
+    let games = crate::learn::seeds(count).map(move |seed| (seed, RandomGame::new(seed, size)));
     games.filter(|(_, game)| game.space().graph().winnable().count() > 5)
 }
 

@@ -2,7 +2,9 @@
 
 use hindsight::error::Stop;
 use hindsight::learn::methods::{Method, Settings};
-use hindsight::learn::{Axis, Bench, Crew, Experiment, Kind, Sampling, Store, curves, random, stop_at_min};
+use hindsight::learn::{
+    Axis, Bench, Crew, Experiment, Kind, Sampling, Store, Tally, curves, random, stop_at_min, utilities,
+};
 use serde_json::{Value, json};
 
 use super::{Scratch, domain};
@@ -117,6 +119,7 @@ fn trials_refuse_what_they_cannot_run_and_say_why() {
         (":rules --utility loud.pl", "side effect"),
         (":curve q.pl --disjoint --train 3", "takes 4 queries from q.pl, which holds 3"),
         (":curve q.pl --trials 0", "--trials"),
+        (":curve q.pl --trials 10000001", "1..=10000000"),
         (":curve q.pl --out plot.png", ".svg or .csv"),
         (":curve q.pl --by rules --method palo", "--by rules"),
         (":compare q.pl --delta 1", "between 0 and 1"),
@@ -182,9 +185,56 @@ fn learned_macro_rules_are_tried_first_until_a_reload() {
 
 #[test]
 fn a_file_name_stays_text_in_a_plot() {
-    let scratch = Scratch::with(&[("p.pl", PROGRAM), ("<b>&.pl", "p(1). p(2). p(2).")]);
-    scratch.replies("p.pl", &[":curve <b>&.pl --out a.svg", ":compare <b>&.pl --trials 2 --out b.svg"]);
-    assert!(["a.svg", "b.svg"].iter().all(|name| scratch.read(name).contains("&lt;b&gt;&amp;.pl")));
+    let name = "<b>&\u{1}\u{ffff}.pl";
+    let scratch = Scratch::with(&[("p.pl", PROGRAM), (name, "p(1). p(2). p(2).")]);
+    scratch
+        .replies("p.pl", &[&format!(":curve {name} --out a.svg"), &format!(":compare {name} --trials 2 --out b.svg")]);
+    assert!(["a.svg", "b.svg"].iter().all(|name| scratch.read(name).contains("&lt;b&gt;&amp;\u{fffd}\u{fffd}.pl")));
+}
+
+#[test]
+fn a_table_holds_only_numbers_and_our_own_words_so_no_cell_is_a_formula() {
+    let (program, queries) =
+        ("'=1+1'(X) :- a(X). '=1+1'(X) :- b(X). a('@x'). b('-2,\"').", "'=1+1'('@x'). '=1+1'('-2,\"').");
+    let scratch = Scratch::with(&[("p.pl", program), ("=cmd,q.pl", queries)]);
+    let lines = [":curve =cmd,q.pl --kind general,specific --out a.csv", ":compare =cmd,q.pl --trials 2 --out b.csv"];
+    scratch.replies("p.pl", &lines);
+    let words: Vec<&str> =
+        Method::ALL.iter().map(|it| it.name()).chain(Kind::ALL.map(Kind::name)).chain([""]).collect();
+    for (name, rows) in [("a.csv", 4), ("b.csv", Method::ALL.len())] {
+        let records: Vec<_> =
+            csv::Reader::from_reader(scratch.read(name).as_bytes()).records().map(Result::unwrap).collect();
+        let is_inert = |cell: &str| words.contains(&cell) || cell.parse::<f64>().is_ok_and(|number| number >= 0.0);
+        assert!(records.len() == rows && records.iter().flatten().all(is_inert), "{records:?}");
+    }
+}
+
+#[test]
+fn learning_a_file_gives_the_store_that_learning_each_query_does() {
+    let (mut engine, queries) = domain("sentence");
+    for kind in Kind::ALL {
+        let (mut whole, mut stepwise, mut bench) = (Store::default(), Store::default(), Bench::new(&mut engine));
+        bench.train(&mut whole, &queries, kind, |_, _| ()).unwrap();
+        let mut matches = 0;
+        for query in &queries {
+            bench.engine.set_store(&[]);
+            let lesson = bench.study(&stepwise, query, kind).unwrap();
+            matches += lesson.matches;
+            stepwise.add_all(lesson.rules, kind);
+        }
+        assert_eq!((whole, bench.spent), (stepwise, 2 * matches), "{kind:?}");
+    }
+}
+
+#[test]
+fn the_net_gain_of_a_rule_is_what_the_queries_take_more_without_it() {
+    let (mut engine, queries) = domain("artificial4");
+    let (mut store, mut bench, tally) = (Store::default(), Bench::new(&mut engine), Tally::of(&queries));
+    bench.train(&mut store, &queries, Kind::Specific, |_, _| ()).unwrap();
+    let with = bench.score(&store, &tally).unwrap().matches as i64;
+    for (place, utility) in utilities(&mut bench, &store, &tally).unwrap().into_iter().enumerate() {
+        assert_eq!(utility.net, bench.score(&store.without(place), &tally).unwrap().matches as i64 - with);
+    }
 }
 
 #[test]

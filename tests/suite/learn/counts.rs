@@ -9,9 +9,9 @@ use hindsight::load::Text;
 use hindsight::term::{Term, Terms, is_acyclic};
 use serde_json::{Value, json};
 
-use super::programs::{Case, seeds};
+use super::programs::Case;
 use super::reference::End;
-use super::{Scratch, engine, example, query};
+use super::{Scratch, engine, example, query, seeds};
 
 #[test]
 fn worked_cases_have_their_exact_counts() {

@@ -5,8 +5,7 @@ use hindsight::learn::{
     Axis, Bench, Crew, Experiment, Fit, Kind, Minimum, Sampling, Store, Tally, curves, random, stop_at_min,
 };
 
-use super::programs::seeds;
-use super::{Scratch, domain};
+use super::{Scratch, domain, seeds};
 
 /// The means of another implementation over 1,000 trials, after 0, 1, 2, 4, 8 and all examples.
 const TABLE: &[(&str, [f64; 6])] = &[

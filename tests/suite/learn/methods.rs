@@ -8,8 +8,8 @@ use hindsight::term::{Atom, Term, Terms, variables};
 use rand::RngExt;
 use serde_json::Value;
 
-use super::programs::{Case, seeds};
-use super::{Scratch, domain, query};
+use super::programs::Case;
+use super::{Scratch, domain, query, seeds};
 
 fn ratios(program: &str, workload: &str) -> impl Fn(&str) -> f64 + use<> {
     let (replies, _) = Scratch::with(&[]).replies(program, &[&format!(":compare {workload} --trials 40")]);
@@ -49,7 +49,7 @@ fn error_rate(test: Test, mean: i64, noise: fn(&mut Random) -> i64, is_wrong: fn
     let race =
         Race { own: &[OWN_COST; 20_000], rivals: &rivals, population: &population, min_samples: 30, max_samples: 3000 };
     let wrong = seeds(200).filter(|_| is_wrong(race.run(test, random, || Ok(())).unwrap().outcome));
-    wrong.count() as f64 / seeds(200).end as f64
+    wrong.count() as f64 / seeds(200).count() as f64
 }
 
 const EVEN: fn(&mut Random) -> i64 = |random| random.random_range(-40..=40);
@@ -94,7 +94,7 @@ fn whole_climbs_seldom_end_dearer_than_they_began() {
                 .unwrap();
             learned.score(&mut bench, &all).unwrap().matches > before
         };
-        assert!(seeds(20).filter(is_worse).count() as f64 <= Settings::DEFAULT.delta * seeds(20).end as f64);
+        assert!(seeds(20).filter(is_worse).count() as f64 <= Settings::DEFAULT.delta * seeds(20).count() as f64);
     }
 }
 

@@ -3,6 +3,7 @@
 mod commands;
 mod counts;
 mod curves;
+mod memory;
 mod methods;
 mod programs;
 mod reference;
@@ -48,6 +49,12 @@ fn domain(workload: &str) -> (Engine, Vec<Query>) {
     (engine, queries)
 }
 
+/// The seeds that a property is tried on: `usual` of them, or the range in the environment's `SEEDS`.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("SEEDS") else { return 0..usual };
+    range.split_once("..").map(|(first, end)| first.parse().unwrap()..end.parse().unwrap()).unwrap()
+}
+
 /// A folder to run the binary in.
 pub struct Scratch(tempfile::TempDir);
 
@@ -56,6 +63,10 @@ impl Scratch {
         let scratch = Scratch(tempfile::tempdir().unwrap());
         files.iter().for_each(|(name, text)| std::fs::write(scratch.0.path().join(name), text).unwrap());
         scratch
+    }
+
+    pub fn path(&self) -> &std::path::Path {
+        self.0.path()
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -74,7 +85,11 @@ impl Scratch {
 
     /// The JSON reply to each line, and standard error.
     pub fn replies(&self, program: &str, lines: &[&str]) -> (Vec<Value>, String) {
-        let (output, errors) = self.run(&["--json", program], lines);
+        self.replies_with(&[program], lines)
+    }
+
+    pub fn replies_with(&self, arguments: &[&str], lines: &[&str]) -> (Vec<Value>, String) {
+        let (output, errors) = self.run(&[&["--json"], arguments].concat(), lines);
         let replies: Vec<Value> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         assert_eq!(replies.len(), lines.len(), "{errors}");
         (replies, errors)

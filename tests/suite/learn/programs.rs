@@ -16,11 +16,6 @@ pub struct Case {
     pub random: Random,
 }
 
-/// How many seeds a property is tried on: `usual`, times the environment's `HINDSIGHT_TEST_SCALE` if that is set.
-pub fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..usual * std::env::var("HINDSIGHT_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
-}
-
 impl Case {
     pub fn new(seed: u64, has_control: bool) -> Case {
         let mut random = random(seed, has_control.into());

@@ -33,6 +33,54 @@ fn a_new_clause_takes_the_optimisation_back() {
 }
 
 #[test]
+fn a_query_that_changes_the_program_goes_on_with_the_source() {
+    let rules = "linked(X) :- town(Y), road(Y, X), member(X, [a, b, h]).  both(G, X) :- near(g, a), G, near(g, X).";
+    let typed = ["quay(a) :- true.", "quay(g) :- true.", "port(X) :- town(Y), town(Z), road(Y, Z), quay(Y), Z = X."];
+    let noisy = "road(X, Y) :- nonvar(X), member(X-Y, [g-h, h-a, g-c, c-a]), write(X).";
+    let sample = "near(g, a). linked(a). port(h). both(true, a).";
+    let program = format!("{PROGRAM}{rules}");
+    let files = [("towns.pl", &program[..]), ("sample", sample), ("roads.pl", noisy)];
+    for query in [
+        "consult(roads), near(g, X)",
+        "both(consult(roads), X)",
+        "asserta((quay(X) :- write(X), fail)), port(h)",
+        "assertz((member(X, _) :- write(own), fail)), linked(a)",
+        "dynamic(road/2), asserta((road(X, _) :- write(X), fail)), near(g, a)",
+        "freeze(X, (write(X), fail)), near(g, X)",
+    ] {
+        let all = format!(":all {query}");
+        let ask = |first: &str| {
+            let lines = [&typed[..], &[first, &all, ":listing"]].concat();
+            Scratch::with(&files).replies("towns.pl", &lines).0.split_off(typed.len())
+        };
+        let (optimized, source) = (ask(":optimize sample"), ask("true."));
+        assert!(optimized[0]["changes"].as_array().unwrap().len() > 3, "{}", optimized[0]);
+        assert_eq!(optimized[1..], source[1..], "{query}");
+    }
+}
+
+#[test]
+fn learning_by_the_optimiser_keeps_the_answers() {
+    let ask = ":all near(X, Y)";
+    let (replies, _) = scratch().replies("towns.pl", &[ask, ":learn --method optimize --from sample", ask]);
+    assert!(!replies[1]["changes"].as_array().unwrap().is_empty());
+    assert_eq!(replies[0]["answers"], replies[2]["answers"]);
+}
+
+#[test]
+fn odd_names_and_changed_operators_survive_in_the_output() {
+    let program = format!(
+        "{PROGRAM}:- op(200, xfy, -).\n'a\\n:- halt. %'(X, 1 - 2 - 3, \"*/\") :- town(Y), town(Z), road(Y, Z), road(Z, X), '$VAR'(1) \\== X."
+    );
+    let (goal, scratch) =
+        ("'a\\n:- halt. %'", Scratch::with(&[("p.pl", &program), ("sample", "'a\\n:- halt. %'(a, _, _).")]));
+    let ask = format!(":all {goal}(a, -(A, B), C)");
+    let (before, _) = scratch.replies("p.pl", &[&ask, ":optimize sample --out fast.pl"]);
+    assert!(scratch.read("fast.pl").contains("A version of"), "{}", before[1]);
+    assert_eq!(scratch.replies("fast.pl", &[&ask]).0[0], before[0]);
+}
+
+#[test]
 fn the_output_keeps_the_text_and_the_names_and_never_replaces_the_source() {
     let scratch = scratch();
     let (replies, _) =

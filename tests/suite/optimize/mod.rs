@@ -5,7 +5,7 @@ mod generator;
 mod promise;
 mod traps;
 
-use hindsight::engine::{Engine, Mode, Recording, Statement, Status};
+use hindsight::engine::{Engine, Limits, Mode, Recording, Statement, Status};
 use hindsight::optimize::{Model, Optimization, Order, optimize};
 use hindsight::syntax::Syntax;
 use hindsight::term::{Cell, Tag, Term, Terms};
@@ -34,15 +34,23 @@ fn optimized(engine: &mut Engine, sample: &str, order: Order) -> Optimization {
 struct Behaviour {
     /// Each answer, with the list that the program's effects have left in the global variable `log` by then.
     answers: Vec<String>,
-    /// That list after the last answer, if the query got there without an error or a loop.
+    /// That list after the last answer or a `ball(_)`, if the query got there without an error or a loop.
     ending: Option<String>,
 }
 
 fn behaviour(engine: &Engine, query: &str, inferences: usize) -> Behaviour {
     let mut copy = engine.fork();
-    let text = format!(
-        "nb_setval(log, []), (call_with_inference_limit(({query}), {inferences}, Result) ; Result = done), nb_getval(log, Log)."
-    );
+    let budget = inferences as u64;
+    copy.set_limits(Limits { budget, steps: budget, depth: budget / 100 });
+    // In `learn` mode, a wrapper with effects would pin every call.
+    let text = match copy.mode() {
+        Mode::Learn => format!("({query}), Result = true ; Result = done."),
+        Mode::Prolog => format!(
+            "nb_setval(log, []),
+            catch((call_with_inference_limit(({query}), {inferences}, Result) ; Result = done), ball(Ball), Result = done),
+            nb_getval(log, Log)."
+        ),
+    };
     let statement = read(&mut copy, &text).remove(0);
     let (mut status, mut answers) = (copy.prove(&statement, Recording::Off).0, Vec::new());
     while matches!(status, Status::Proved) && answers.len() < ANSWERS {

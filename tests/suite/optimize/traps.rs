@@ -81,6 +81,20 @@ fn an_error_that_the_program_catches_is_kept() {
 }
 
 #[test]
+fn a_ball_that_is_thrown_inside_a_meta_call_is_kept() {
+    for check_of_y in ["ignore((Y > 38, throw(ball(Y))))", "maplist(vet, [Y])"] {
+        let rules = format!("vet(Y) :- Y > 38 -> throw(ball(Y)) ; true.\np(X) :- n(Y), {check_of_y}, X > 50.");
+        assert!(check(&rules, Order::Keep, &["p(3)"]).changes.is_empty(), "{rules}");
+    }
+}
+
+#[test]
+fn a_predicate_that_can_load_a_file_is_left_alone() {
+    let rules = "load(X) :- X < 0, consult(more).\nload(_).\np(X) :- load(X), n(Y), m(Y, X).";
+    assert_eq!(obstacle(rules, Order::Any, "p(39)"), Obstacle::Effect("load(X)".into()));
+}
+
+#[test]
 fn what_may_change_or_be_read_is_left_alone() {
     let join = "p(X) :- n(Y), m(Y, X).";
     let with = |other: &str| obstacle(&format!("{other}\n{join}"), Order::Any, "p(39)");
