@@ -73,7 +73,6 @@ pub struct Site {
 #[derive(Default)]
 pub(super) struct Tracing {
     pub(super) tracer: Option<Box<dyn Tracer>>,
-
     sites: Vec<Site>,
     calls: u64,
     is_retrying: bool,
@@ -123,7 +122,6 @@ impl Machine {
 
     fn instrument_clause(&mut self, heap: &mut Heap, clause: Cell, module: Atom) -> Cell {
         let Some([head, body]) = heap.matching(clause, Atom::NECK) else { return clause };
-
         let text = (!self.database.is_library(module)).then(|| Arc::new(Term::new(heap, clause)));
         let (rule, first_site) = (heap.compound(Atom::NECK, &[head, body]), self.tracing.sites.len());
         // Each place holds a goal, in a new copy of the construct above it.

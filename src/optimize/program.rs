@@ -134,6 +134,12 @@ impl Program {
         text
     }
 
+    /// Whether any rule holds this name, as a call of an undefined predicate does.
+    pub fn mentions(&self, name: Atom) -> bool {
+        let holds = |rule: &Rule| rule.cells().iter().any(|cell| cell.name() == Some(name));
+        self.predicates.values().flat_map(|predicate| &predicate.rules).any(holds)
+    }
+
     /// A name that an s-expression calls may have no predicate.
     pub fn get(&self, id: PredicateId) -> Option<&Predicate> {
         self.predicates.get(&id)

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::mode::Mode;
 use super::patch::{Edit, NewClause, Patch};
 use super::plan::{Choices, Planner, Step, VersionId};
-use super::rule::{Construct, Goal, Kind, Rule};
+use super::rule::{Construct, Goal, Kind};
 use crate::machine::Machine;
 use crate::machine::database::{Definition, PredicateId};
 use crate::term::{Atom, Cell, Functor, Heap, Terms};
@@ -242,12 +242,4 @@ pub fn rebuild(heap: &mut Heap, goal: &Goal, parts: &[Cell]) -> Cell {
         _ => parts.to_vec(),
     };
     heap.compound(functor.name(), &arguments)
-}
-
-impl super::program::Program {
-    /// Whether a goal that the analysis cannot see into holds this name, as a call of an undefined predicate does.
-    fn mentions(&self, name: Atom) -> bool {
-        let holds = |rule: &Rule| rule.cells().iter().any(|cell| cell.name() == Some(name));
-        self.predicates.values().flat_map(|predicate| &predicate.rules).any(holds)
-    }
 }

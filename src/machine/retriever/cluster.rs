@@ -34,6 +34,13 @@ pub struct Preference {
     pub rule: usize,
 }
 
+#[derive(Clone, Copy)]
+pub struct Goal<'a> {
+    pub functor: Functor,
+    pub heap: &'a [Cell],
+    pub arguments: &'a [Cell],
+}
+
 type Candidates = SmallVec<[Preference; SMALL]>;
 
 /// For the calls that have certain arguments bound.
@@ -57,29 +64,16 @@ impl Cluster {
         self.members.binary_search_by_key(&control_rule, |member| member.control_rule).is_ok()
     }
 
-    /// Adds to `found` at least those members that unify with a call.
+    /// Adds to `found` at least those members that unify with a goal.
     #[inline]
-    pub fn look_up(
-        &mut self,
-        store: &[ControlRule],
-        call: Functor,
-        heap: &[Cell],
-        arguments: &[Cell],
-        found: &mut Candidates,
-    ) {
-        if self.members.len() <= SMALL || self.look_in_index(store, call, heap, arguments, found).is_none() {
+    pub fn look_up(&mut self, store: &[ControlRule], goal: Goal, found: &mut Candidates) {
+        if self.members.len() <= SMALL || self.look_in_index(store, goal, found).is_none() {
             found.extend_from_slice(&self.members);
         }
     }
 
-    fn look_in_index(
-        &mut self,
-        store: &[ControlRule],
-        call: Functor,
-        heap: &[Cell],
-        arguments: &[Cell],
-        found: &mut Candidates,
-    ) -> Option<()> {
+    fn look_in_index(&mut self, store: &[ControlRule], goal: Goal, found: &mut Candidates) -> Option<()> {
+        let Goal { functor, heap, arguments } = goal;
         let keys = arguments.iter().zip(0..KEYED_ARGUMENTS).filter_map(|(&it, at)| Some((at, key_of(heap, it)?)));
         let (positions, keys): (_, SmallVec<[u64; KEYED_ARGUMENTS]>) = keys.unzip();
         let place = self.indexes.iter().position(|index| index.positions == positions).unwrap_or(self.indexes.len());
@@ -88,7 +82,7 @@ impl Cluster {
         }
         let index = self.indexes.get_mut(place)?;
         for &member in &self.members[std::mem::replace(&mut index.size, self.members.len())..] {
-            index.add(member, &store[member.control_rule], call);
+            index.add(member, &store[member.control_rule], functor);
         }
         found.extend_from_slice(&index.open);
         found.extend_from_slice(index.keyed.get(&keys.into_iter().fold(0, join)).map_or(&[], |members| members));

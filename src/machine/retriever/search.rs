@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use smallvec::SmallVec;
 
 use super::ancestors::Node;
-use super::cluster::Preference;
+use super::cluster::{Goal, Preference};
 use super::group::Group;
 use super::{Controls, Order, Recording, Retriever};
 use crate::compile::EntryId;
@@ -166,7 +166,7 @@ impl Machine {
             return Ok(());
         }
         let (mut candidates, arguments) = (SmallVec::new(), &self.registers.x[..call.functor.arity()]);
-        cluster.look_up(controls.rules(), call.functor, &self.heap, arguments, &mut candidates);
+        cluster.look_up(controls.rules(), Goal { functor: call.functor, heap: &self.heap, arguments }, &mut candidates);
         let size = cluster.members.len() - usize::from(aside.is_some_and(|aside| cluster.contains(aside)));
         self.retriever.spend(size)?;
         if let Retriever { groups, controls: Controls { usage: Some(usage), .. }, .. } = &mut self.retriever {

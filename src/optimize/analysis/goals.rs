@@ -197,7 +197,9 @@ fn judge_builtin(rule: &Rule, builtin: Builtin, arguments: &[Cell], state: &mut 
         Builtin::Between => {
             state.bind(rule, arguments[2], Mode::Integer);
             let is_safe = modes[..2] == [Mode::Integer; 2] && matches!(modes[2], Mode::Fresh | Mode::Integer);
-            if is_safe { Verdict { may_repeat: modes[2] == Mode::Fresh, ..PURE } } else { UNRELIABLE }
+            let may_repeat = modes[2] == Mode::Fresh;
+            let may_count = may_repeat && arguments[..2].iter().any(|&bound| rule.variable(bound).is_some());
+            if is_safe { Verdict { may_repeat, may_count, ..PURE } } else { UNRELIABLE }
         }
         Builtin::Function(mode) => {
             state.bind(rule, arguments[1], if modes[1] == Mode::Fresh { mode } else { Mode::Any });

@@ -45,6 +45,8 @@ pub struct Verdict {
     pub conduct: Conduct,
     pub may_raise: bool,
     pub may_loop: bool,
+    /// Whether its time may grow with the value of an integer, so that a large one makes it as good as endless.
+    pub may_count: bool,
     /// Whether it is known to end only thanks to the loop check.
     pub is_checked: bool,
     /// Whether it may answer more than once.
@@ -79,6 +81,7 @@ impl Verdict {
         conduct: Conduct::Pure,
         may_raise: false,
         may_loop: false,
+        may_count: false,
         is_checked: false,
         may_repeat: false,
         may_cut: false,
@@ -96,6 +99,11 @@ impl Verdict {
         !self.may_raise && !self.may_loop
     }
 
+    /// Whether it may be run where the source might not have run it.
+    pub fn may_go_first(self) -> bool {
+        self.is_total() && !self.may_count
+    }
+
     /// Whether nothing but its answers shows that it ran.
     pub fn is_silent(self) -> bool {
         self.conduct != Conduct::Effect && !self.may_cut
@@ -111,6 +119,7 @@ impl Verdict {
             conduct: self.conduct.max(other.conduct),
             may_raise: self.may_raise || other.may_raise,
             may_loop: self.may_loop || other.may_loop,
+            may_count: self.may_count || other.may_count,
             is_checked: self.is_checked || other.is_checked,
             may_repeat: self.may_repeat || other.may_repeat,
             may_cut: self.may_cut || other.may_cut,

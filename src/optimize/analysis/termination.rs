@@ -80,7 +80,10 @@ impl Analysis<'_> {
                 self.trusts_loop_check && !inner.is_empty() && inner.iter().all(|(_, edge)| edge.only_shuffles);
             let may_loop = calls().any(|(_, edge)| self.summaries[edge.callee].verdict.may_loop)
                 || !is_checked && !always_descends(&inner);
-            let found = Verdict { may_loop, is_checked, ..Verdict::PURE };
+            let counts = |edge: &Edge| edge.descents.iter().flatten().any(|it| it.measure == Some(Measure::Count));
+            let may_count = inner.iter().any(|(_, edge)| counts(edge))
+                || calls().any(|(_, edge)| self.summaries[edge.callee].verdict.may_count);
+            let found = Verdict { may_loop, may_count, is_checked, ..Verdict::PURE };
             members.iter().for_each(|&it| self.summaries[it].verdict = self.summaries[it].verdict.with(found));
         }
     }

@@ -168,7 +168,11 @@ impl<'a> Planner<'a> {
             let is_loop = clauses[earlier].rule.body.last().is_some_and(Goal::is_fail);
             let (later, earlier) = (clauses[later].verdict, clauses[earlier].verdict);
             let are_silent = later.is_silent() && earlier.is_silent();
-            key.freedom.of_order && !is_loop && are_silent && later.is_total() && (earlier.is_total() || may_lose_error)
+            key.freedom.of_order
+                && !is_loop
+                && are_silent
+                && later.may_go_first()
+                && (earlier.is_total() || may_lose_error)
         };
         let (mut waiting, mut order): (Vec<usize>, _) = ((0..clauses.len()).collect(), Vec::new());
         while !waiting.is_empty() {

@@ -123,7 +123,7 @@ impl<'a> Planner<'a> {
             region.is_some() && region == conjunction.region_of(earlier)
                 || !now.may_repeat && (binds_nothing || written[earlier].is_pure())
         };
-        (is_no_worse && (!is_moved || now.is_pure() && now.is_total() && passed().all(may_pass))).then_some(())?;
+        (is_no_worse && (!is_moved || now.is_pure() && now.may_go_first() && passed().all(may_pass))).then_some(())?;
 
         let freedom =
             Freedom { of_order: region.is_some(), of_repeats: region.is_some() && setting.freedom.of_repeats };

@@ -57,6 +57,17 @@ fn a_recursion_over_a_cycle_stays_behind_what_keeps_it_from_running() {
 }
 
 #[test]
+fn a_count_that_a_large_integer_would_make_endless_stays_behind_what_limits_it() {
+    for count in ["down(X, 2)", "between(1, X, Z), Z > 2"] {
+        let rules = format!(
+            "down(N, N).\ndown(N, M) :- N > 0, K is N - 1, down(K, M).
+            small(X) :- n(A), n(B), X =:= A + B.\np(X) :- small(X), {count}."
+        );
+        check(&rules, Order::Any, &["p(1)", "p(1000000000000)"]);
+    }
+}
+
+#[test]
 fn a_loop_that_is_driven_by_failure_still_runs() {
     assert!(check("p(_) :- n(_), n(_), fail.\np(_).", Order::Any, &["p(1)"]).changes.is_empty());
 }
