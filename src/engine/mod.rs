@@ -9,7 +9,7 @@ mod why_not;
 mod workers;
 
 pub use answers::{Answers, Status};
-pub use rules::{Derivation, Pin, ProofNode, Summary};
+pub use rules::{Derivation, Pin, Summary};
 pub use solution::Solution;
 pub use statement::Statement;
 pub use why_not::{FailedGoal, MAX_WHY_NOT_DEPTH, Progress, Reason};

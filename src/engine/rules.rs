@@ -9,23 +9,12 @@ use crate::machine::Purity;
 use crate::machine::database::{ClauseId, Placement, PredicateId};
 use crate::term::{Atom, Cell, Functor, Term, Terms};
 
-/// One node of a proof tree.
-#[derive(Clone, Debug)]
-pub struct ProofNode {
-    /// The number of rules above it.
-    pub level: usize,
-    /// The goal under the answer's bindings.
-    pub goal: Term,
-    /// The goal as it was called, under [`Recording::ProofAndCalls`](super::Recording).
-    pub as_called: Option<Term>,
-    /// The rule that proved it, and its text as `Head :- Body`; `None` for a fact.
-    pub rule: Option<(RuleId, Term)>,
-}
-
-/// The same with nothing copied: its goals point into [`Answers::cells`](super::Answers::cells).
+/// One node of a proof tree. Its goals point into [`Answers::cells`](super::Answers::cells).
 #[derive(Clone, Copy, Debug)]
 pub struct Derivation<'a> {
+    /// The number of rules above it.
     pub level: usize,
+    /// The goal under the answer's bindings, and as it was called if that was recorded.
     pub goal: Cell,
     pub as_called: Cell,
     /// A self-contained run of cells, whose first is a fact or `Head :- Body`.
@@ -60,19 +49,7 @@ pub enum Pin {
 
 impl Engine {
     /// The proof of the latest answer, in preorder, if the query was asked with a recording.
-    pub fn proof(&self) -> Vec<ProofNode> {
-        let heap = &self.machine.heap;
-        let nodes = self.derivations().map(|step| ProofNode {
-            level: step.level,
-            goal: Term::new(heap, step.goal),
-            as_called: (step.as_called != step.goal || !step.goal.is_compound())
-                .then(|| Term::new(heap, step.as_called)),
-            rule: step.rule.map(|rule| (rule, Term::new(step.clause, step.clause[0]))),
-        });
-        nodes.collect()
-    }
-
-    /// As [`Self::proof`]. A clause that the query has retracted may appear as the fact `true`.
+    /// A clause that the query has retracted may appear as the fact `true`.
     pub fn derivations(&self) -> impl Iterator<Item = Derivation<'_>> {
         const GONE: &[Cell] = &[Cell::atom(Atom::TRUE)];
         self.machine.proof().into_iter().map(|step| {
