@@ -157,9 +157,12 @@ foreach(Generator, Goal) :-
     term_variables(Own-Goal, All),
     append(Own, Shared, All),
     findall(Own, Generator, Answers),
-    maplist(call_instance(instance(Own, Shared, Goal), Shared), Answers).
+    call_instances(Answers, instance(Own, Shared, Goal), Shared).
 
 % A copy shares the ground parts of Goal, so a table that Goal changes in place is the caller's own.
-call_instance(General, Shared, Answer) :-
-    copy_term_nat(General, instance(Answer, Shared, Goal)),
-    call(Goal).
+call_instances([], _, _).
+call_instances([Answer|Answers], General, Shared) :-
+    copy_term_nat(General, Copy),
+    Copy = instance(Answer, Shared, Goal),
+    call(Goal),
+    call_instances(Answers, General, Shared).

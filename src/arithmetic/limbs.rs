@@ -20,6 +20,10 @@ const SHORT_FACTOR: usize = 4;
 #[inline]
 pub fn compute(heap: &mut Heap, name: Atom, left: Cell, right: Cell, max_bits: usize) -> Option<Cell> {
     let (left, right) = (Operand::of(heap, left)?, Operand::of(heap, right)?);
+    if let Some(result) = in_two_words(heap, name, &left, &right) {
+        let limbs = [result.unsigned_abs() as u64, (result.unsigned_abs() >> 64) as u64];
+        return Some(build(heap, 2, result < 0, |_, new| new.copy_from_slice(&limbs)));
+    }
     let (longer, shorter) = (left.length().max(right.length()), left.length().min(right.length()));
     let divides = right.place.is_empty() && right.small[0] != 0;
     Some(match name {
@@ -42,6 +46,25 @@ pub fn compute(heap: &mut Heap, name: Atom, left: Cell, right: Cell, max_bits: u
         }
         _ => return None,
     })
+}
+
+/// Hashes and random number generators work on 64 bits, which is just past what a cell holds.
+#[inline]
+fn in_two_words(cells: &[Cell], name: Atom, left: &Operand, right: &Operand) -> Option<i128> {
+    let (left, right) = (left.value(words(cells))?, right.value(words(cells))?);
+    match name {
+        Atom::PLUS => left.checked_add(right),
+        Atom::MINUS => left.checked_sub(right),
+        Atom::STAR => left.checked_mul(right),
+        Atom::DOUBLE_SLASH => left.checked_div(right),
+        Atom::MOD if right > 0 => left.checked_rem_euclid(right),
+        Atom::BIT_AND => Some(left & right),
+        Atom::BIT_OR => Some(left | right),
+        Atom::XOR => Some(left ^ right),
+        Atom::SHIFT_RIGHT if right >= 0 => Some(left >> right.min(127)),
+        Atom::SHIFT_LEFT if (0..127).contains(&right) => Some(left << right).filter(|shifted| shifted >> right == left),
+        _ => None,
+    }
 }
 
 /// `None` unless both resolved terms are integers.
@@ -79,6 +102,16 @@ impl Operand {
 
     fn limbs<'a>(&'a self, words: &'a [u64]) -> &'a [u64] {
         if self.place.is_empty() { &self.small } else { &words[self.place.clone()] }
+    }
+
+    #[inline]
+    fn value(&self, words: &[u64]) -> Option<i128> {
+        let magnitude = match *self.limbs(words) {
+            [low] => i128::from(low),
+            [low, high] => i128::from(i64::try_from(high).ok()?) << 64 | i128::from(low),
+            _ => return None,
+        };
+        Some(if self.is_negative { -magnitude } else { magnitude })
     }
 
     fn signed(&self, magnitude: u64) -> i64 {

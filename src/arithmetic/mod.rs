@@ -69,7 +69,6 @@ impl Arithmetic {
         let mut arguments = [Number::Integer(0), Number::Integer(0)];
         let arguments = &mut arguments[..function.arity().min(2)];
         for (argument, term) in arguments.iter_mut().zip([left, right]) {
-            // A number is wide, and moving one just after it is written stalls the processor.
             match heap.view(term) {
                 View::Integer(value) => *argument = Number::Integer(value),
                 View::Float(value) => *argument = Number::Float(value),
@@ -102,9 +101,14 @@ impl Arithmetic {
             let value = match task {
                 Task::Apply(function) => {
                     let first = values.len() - function.arity();
-                    let value = self.apply(function, &values[first..])?;
-                    values.truncate(first);
-                    value
+                    // A number is wide, and moving a whole one just after it is written stalls the processor.
+                    match self.apply(function, &values[first..]) {
+                        Ok(Number::Integer(value)) => values[first] = Number::Integer(value),
+                        Ok(Number::Float(value)) => values[first] = Number::Float(value),
+                        other => values[first] = other?,
+                    }
+                    values.truncate(first + 1);
+                    continue;
                 }
                 Task::Evaluate(term) => match cells.view(term) {
                     View::Integer(value) => {

@@ -40,8 +40,7 @@ pub const BUILTINS: &[Builtin] = functions! {
 };
 
 fn unify_with_occurs_check(machine: &mut Machine, &[left, right, ..]: &Arguments) -> Outcome {
-    let is_finite = machine.tentatively(|machine| machine.unify(left, right) && is_acyclic(&machine.heap, left));
-    Ok(is_finite && machine.unify(left, right))
+    Ok(machine.unify(left, right) && is_acyclic(&machine.heap, left))
 }
 
 fn subsumes(machine: &mut Machine, general: Cell, specific: Cell) -> bool {

@@ -11,7 +11,7 @@ main :-
 
 % Runs of ones and of zeros carry and borrow across many limbs.
 operand(Number) :-
-    member(Bits, [0, 1, 59, 60, 63, 64, 128, 250, 1024, 1088, 2048, 3200]),
+    member(Bits, [0, 1, 59, 60, 63, 64, 126, 127, 128, 250, 1024, 1088, 2048, 3200]),
     member(Magnitude, [1<<Bits-1, 1<<Bits, 1<<Bits+random(1<<Bits)]),
     member(Sign, [1, -1]),
     Number is Sign*Magnitude.
@@ -19,6 +19,10 @@ operand(Number) :-
 agree(X, Y) :-
     Sum is X+Y, Difference is X-Y, Product is X*Y,
     maplist(same, [X+Y, X-Y, X*Y], [Sum, Difference, Product]),
+    Both is X/\Y, Either is X\/Y, One is X xor Y,
+    maplist(same, [X/\Y, X\/Y, X xor Y], [Both, Either, One]),
+    Places is Y mod 141-5, Up is X<<Places, Down is X>>Places,
+    maplist(same, [X<<Places, X>>Places], [Up, Down]),
     (   Y == 0
     ->  true
     ;   Quotient is X//Y, Remainder is X rem Y, Modulo is X mod Y,
