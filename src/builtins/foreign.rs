@@ -9,7 +9,7 @@ pub const BUILTINS: &[Builtin] = functions! {
 };
 
 fn foreign(machine: &mut Machine, &[number, arguments, answers, ..]: &Arguments) -> Outcome {
-    let function = machine.world.foreign.get(count(machine, number)?).cloned();
+    let function = machine.foreign.get(count(machine, number)?).cloned();
     let found = function.ok_or_else(|| Error::existence("foreign_predicate", number))?(machine, arguments)?;
     Ok(machine.unify(answers, found))
 }

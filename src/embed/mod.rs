@@ -121,8 +121,8 @@ impl Prolog {
         F: Fn(&[Value]) -> Result<Vec<Vec<Value>>, Value> + Send + Sync + 'static,
     {
         let machine = self.engine.machine_mut();
-        let (height, number) = (machine.heap.len(), Cell::count(machine.world.foreign.len()));
-        machine.world.foreign.push(Arc::new(move |machine, arguments| call_foreign(machine, arguments, &function)));
+        let (height, number) = (machine.heap.len(), Cell::count(machine.foreign.len()));
+        machine.foreign.push(Arc::new(move |machine, arguments| call_foreign(machine, arguments, &function)));
         let Machine { heap, atoms, .. } = machine;
         let (head, answers) = (heap.skeleton(Functor::new(atoms.intern(name), arity.into())), heap.variable());
         let arguments = heap.list(heap.arguments(head).to_vec());

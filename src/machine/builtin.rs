@@ -1,5 +1,7 @@
 //! The shape of a predicate written in Rust.
 
+use std::sync::Arc;
+
 use super::Machine;
 use crate::compile::{BUILTIN_ARGUMENTS, EntryId};
 use crate::error::Error;
@@ -29,6 +31,9 @@ pub enum Run {
 
 /// The resolved arguments of a [`Run::Function`], padded with `[]`.
 pub type Arguments = [Cell; BUILTIN_ARGUMENTS];
+
+/// A predicate of the host's: from the list of a goal's arguments to the list of its answers, each a list of arguments.
+pub type Foreign = Arc<dyn Fn(&mut Machine, Cell) -> Result<Cell, Error> + Send + Sync>;
 
 /// Whether a built-in succeeded.
 pub type Outcome = Result<bool, Error>;

@@ -80,6 +80,7 @@ pub struct Machine {
     tables: tabling::Tables,
     /// Streams, flags and the rest of what only built-ins look at.
     pub world: World,
+    pub foreign: Vec<builtin::Foreign>,
     pub settings: Settings,
     pub(crate) registers: Box<Registers>,
     pub(crate) entries: Entries,
@@ -167,6 +168,7 @@ impl Machine {
             Machine::assemble(self.settings, builtins, self.atoms.clone(), self.dialect.clone(), interrupter);
         fork.arithmetic = self.arithmetic.clone();
         fork.world = self.world.fork();
+        fork.foreign = self.foreign.clone();
         fork.retriever = self.retriever.fork();
         fork.globals = self.globals.fork(&self.heap);
         fork.features = self.features;
@@ -198,6 +200,7 @@ impl Machine {
             globals: globals::Globals::default(),
             tables: tabling::Tables::default(),
             world: World::default(),
+            foreign: Vec::new(),
             settings,
             registers: bytemuck::zeroed_box(),
             entries: Entries::new(settings.tier.map_or(u32::MAX, |tier| tier.threshold)),

@@ -153,6 +153,10 @@ impl Console {
         state.tell(&text);
     }
 
+    pub fn is_interrupted(&self) -> bool {
+        self.state().interrupter.is_raised()
+    }
+
     pub fn is_closed(&self) -> bool {
         self.state().failure.is_some()
     }

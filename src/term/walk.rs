@@ -66,15 +66,29 @@ fn each_variable(cells: &[Cell], term: Cell, mut visit: impl FnMut(Cell) -> Cont
 }
 
 pub fn is_acyclic(cells: &[Cell], term: Cell) -> bool {
-    // Most terms are small, and a walk that ends by itself has met no cycle.
-    let mut pending: SmallVec<[Cell; 32]> = smallvec![term];
-    for _ in 0..=cells.len().min(1 << 16) {
-        let Some(term) = pending.pop() else { return true };
-        pending.extend(cells.arguments(term).iter().copied().filter(|argument| argument.is_pointer()));
-        if pending.len() > cells.len() {
-            break;
+    // Brent's test along each path: a cycle brings it back to its node at the last depth that was a power of two.
+    let (mut landmarks, mut steps) = ([Cell::NIL; 40], cells.len());
+    let mut pending: SmallVec<[(Cell, usize); 16]> = SmallVec::new();
+    let (mut node, mut depth) = (cells.resolve(term), 1_usize);
+    while let arguments = cells.arguments(node)
+        && let Some(left) = steps.checked_sub(arguments.len())
+    {
+        steps = left;
+        let landmark = &mut landmarks[depth.ilog2() as usize];
+        if depth.is_power_of_two() {
+            *landmark = node;
+        } else if *landmark == node {
+            return false;
         }
+        for argument in arguments.iter().rev().map(|&argument| cells.resolve(argument)) {
+            if argument.is_compound() {
+                pending.push((argument, depth + 1));
+            }
+        }
+        let Some(next) = pending.pop() else { return true };
+        (node, depth) = next;
     }
+    // A walk that is longer than the heap has met shared parts, and may meet them without end.
     let mut finished: FxHashMap<Cell, bool> = FxHashMap::default();
     let mut pending = vec![(cells.resolve(term), false)];
     while let Some((term, leaving)) = pending.pop() {

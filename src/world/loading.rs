@@ -5,9 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::World;
-use crate::machine::database::SourceId;
 use crate::syntax::{Operator, Operators};
 use crate::term::{Atom, Term};
+
+/// A loaded text. The default stands for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SourceId(pub u32);
 
 #[derive(Clone, Debug)]
 pub struct Source {

@@ -8,10 +8,9 @@ mod system;
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
-use std::sync::Arc;
 
 pub use encoding::{as_utf8, read_text};
-pub use loading::{Load, Postponed, Source};
+pub use loading::{Load, Postponed, Source, SourceId};
 pub use port::Port;
 pub use stream::{EndAction, Mode, Position, Stream, StreamId, Streams};
 pub use system::{Clock, System};
@@ -66,32 +65,17 @@ pub struct World {
     pub at_halt: VecDeque<Term>,
     pub streams: Streams,
     pub clock: Clock,
-    /// The predicates that the host has defined in Rust.
-    pub foreign: Vec<Foreign>,
     /// What queries and `read_term/2` are read with, and the text of the last term that came from a stream.
     pub reader: Reader,
     pub term_text: String,
     system: System,
 }
 
-/// From the list of a goal's arguments to the list of its answers, each a list of arguments.
-pub type Foreign = Arc<
-    dyn Fn(&mut crate::machine::Machine, crate::term::Cell) -> Result<crate::term::Cell, crate::error::Error>
-        + Send
-        + Sync,
->;
-
 impl World {
     /// The world of a worker, which has the same program, and no streams or files.
     pub fn fork(&self) -> World {
         let host = Host { example: self.host.example, arguments: self.host.arguments.clone(), ..Host::default() };
-        World {
-            host,
-            sources: self.sources.clone(),
-            clock: self.clock,
-            foreign: self.foreign.clone(),
-            ..World::default()
-        }
+        World { host, sources: self.sources.clone(), clock: self.clock, ..World::default() }
     }
 
     #[inline]

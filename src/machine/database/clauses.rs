@@ -9,6 +9,7 @@ use super::index::{ArgumentIndex, Chain};
 use crate::compile::EntryId;
 use crate::error::Error;
 use crate::term::{Atom, Cell, Tag, Terms, copy_into};
+pub use crate::world::SourceId;
 
 #[derive(Clone, Default)]
 pub struct Clauses {
@@ -45,10 +46,6 @@ pub struct Origin {
     /// The byte at which the clause starts.
     pub offset: u32,
 }
-
-/// A loaded text. The default stands for none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct SourceId(pub u32);
 
 #[derive(Clone, Debug)]
 pub struct Clause {

@@ -3,17 +3,18 @@
 //! Whoever reads next gets the next byte. Output is flushed only when a read has to wait, which keeps a long script
 //! fast.
 
+mod pipe;
 mod program;
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use self::pipe::Pipe;
 pub use self::program::ProgramInput;
 use super::console::Console;
 use super::editor::{Editor, Key};
 use super::entries::{Entry, Splitter};
 use crate::syntax::is_layout;
-use crate::world::as_utf8;
 
 /// A handle on a source of lines.
 #[derive(Clone)]
@@ -37,8 +38,7 @@ struct State {
 enum Source {
     /// There is nothing but the first chunk.
     Fixed,
-    /// The reader is made by whoever reads first: the top level takes text, and a program may want bytes.
-    Pipe(Console, Option<Box<dyn Read + Send>>),
+    Pipe(Pipe),
     Terminal(Console, Box<Editor>),
 }
 
@@ -50,12 +50,11 @@ pub enum Prompt<'a> {
     Written,
 }
 
-const CHUNK_BYTES: usize = 1 << 16;
-
 impl Input {
     pub fn standard(console: Console, limit: usize) -> Input {
         let is_terminal = io::stdin().is_terminal();
-        let source = if is_terminal { Source::Terminal(console, Box::default()) } else { Source::Pipe(console, None) };
+        let source =
+            if is_terminal { Source::Terminal(console, Box::default()) } else { Source::Pipe(Pipe::new(console)) };
         Input::new("input", source, "", limit)
     }
 
@@ -124,7 +123,9 @@ impl Input {
                 (Ok(true), _) => {}
                 (Ok(false), Some((kind, span))) => break (kind, span, length),
                 (Ok(false), None) => return Ok(None),
-                (Err(error), _) if error.kind() == io::ErrorKind::Interrupted => {
+                (Err(error), _)
+                    if error.kind() == io::ErrorKind::Interrupted && matches!(state.source, Source::Terminal(..)) =>
+                {
                     state.discard();
                     splitter = Splitter::new(iso);
                 }
@@ -238,16 +239,7 @@ impl State {
         if self.position == self.chunk.len() {
             self.chunk = match &mut self.source {
                 Source::Fixed => return Ok(false),
-                Source::Pipe(console, reader) => {
-                    console.flush_now();
-                    let reader = reader.get_or_insert_with(|| match prompt {
-                        Prompt::TopLevel(_) => Box::new(as_utf8(io::stdin())),
-                        Prompt::Written => Box::new(io::stdin()),
-                    });
-                    let mut bytes = vec![0; CHUNK_BYTES];
-                    let length = reader.read(&mut bytes)?;
-                    bytes[..length].into()
-                }
+                Source::Pipe(pipe) => pipe.next_chunk(prompt)?.into(),
                 Source::Terminal(console, editor) => {
                     self.line = 1;
                     editor.read(prompt, console)?.as_bytes().into()

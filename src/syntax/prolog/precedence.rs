@@ -120,14 +120,13 @@ impl Pass<'_, '_> {
     /// Deals with a name where an operand is due. There is none yet if it opens arguments or is a prefix operator.
     #[inline(always)]
     fn named_operand(&mut self, name: Atom, item: usize) -> Result<Option<Operand>, SyntaxError> {
-        let (token, following, iso) = (self.items[item], self.items[item + 1], self.dialect.iso);
+        let (following, iso) = (self.items[item + 1], self.dialect.iso);
         if self.has_arguments(item) {
             self.next += 1;
             self.open(Role::Arguments(name), item);
             return Ok(None);
         }
-        let is_sign = name == Atom::MINUS && (iso || (token.kind == Kind::Name && token.end == following.start));
-        if is_sign && following.kind == Kind::Number {
+        if self.is_sign(name, item) {
             self.next += 1;
             return Ok(Some(Operand { term: self.builder.number(following.span(), true)?, priority: 0, item }));
         }
@@ -155,6 +154,7 @@ impl Pass<'_, '_> {
             && operators.infix(name).is_some()
             && operators.prefix(name).is_none()
             && !self.has_arguments(after)
+            && !self.is_sign(name, after)
         {
             after += 1;
         }
@@ -289,6 +289,14 @@ impl Pass<'_, '_> {
             Kind::EmptyCurly => Some(Atom::CURLY),
             _ => None,
         })
+    }
+
+    /// Whether this name and the next item make a negative number, where an operand is due.
+    #[inline]
+    fn is_sign(&self, name: Atom, item: usize) -> bool {
+        let (token, following) = (self.items[item], self.items[item + 1]);
+        let touches = token.kind == Kind::Name && token.end == following.start;
+        name == Atom::MINUS && following.kind == Kind::Number && (self.dialect.iso || touches)
     }
 
     #[inline]

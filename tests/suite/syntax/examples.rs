@@ -184,6 +184,14 @@ fn a_prompt_before_an_s_expression_makes_a_query() {
 }
 
 #[test]
+fn a_negative_number_follows_a_prefix_operator_even_if_minus_is_not_one() {
+    let mut desk = Desk::new(false);
+    desk.define(0, Specifier::Fy, "-");
+    let term = desk.read("dynamic-1.", Syntax::Prolog).unwrap().term;
+    assert_eq!(desk.write(term, &WriteOptions::canonical()), "dynamic(-1)");
+}
+
+#[test]
 fn variables_know_their_places() {
     let (mut desk, text) = (Desk::new(false), " p(X, _, Y) :- q, X > 1. r.");
     let parsed = desk.read(text, Syntax::Prolog).unwrap();

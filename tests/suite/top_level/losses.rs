@@ -116,3 +116,15 @@ fn interrupting_the_last_directive_leaves_the_file_loaded() {
     let done = after_interrupted_load(Some("p(1).\n"), &format!("p(3).\n{SPIN}"), "p(X).");
     assert_eq!((&*done.output, &*done.errors), ("X = 3.\n", "error: interrupted\n"));
 }
+
+#[test]
+fn a_query_that_waits_on_a_pipe_can_be_interrupted() {
+    let folder = tempdir().unwrap();
+    let mut command = hindsight(folder.path(), &["-g", "writeln(waiting), read(_)"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (_still_open, mut output) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()).lines());
+    assert_eq!(output.next().unwrap().unwrap(), "waiting");
+    interrupt(&child);
+    let done = Run::from(child.wait_with_output().unwrap());
+    assert_eq!((done.status, &*done.errors), (Some(2), "error: interrupted\n"));
+}
