@@ -29,7 +29,7 @@ pub const BUILTINS: &[Builtin] = functions! {
         "As use_module/2, and exports what it imports.";
     Effect "export(:Indicators)" => export,
         "Adds predicates to what the module exports.";
-    Effect "unload_file(+File)" => unload_file,
+    Effect "unload_file(:File)" => unload_file,
         "Removes the clauses that a file added.";
     Effect "exists_source(+File)" => exists_source,
         "File, which may be library(Name), can be loaded.";
@@ -121,6 +121,7 @@ fn export(machine: &mut Machine, &[items, ..]: &Arguments) -> Outcome {
 }
 
 fn unload_file(machine: &mut Machine, &[file, ..]: &Arguments) -> Outcome {
+    let (_, file) = machine.strip_module(Atom::USER, file);
     let identity = load::locate(machine, file, None).map(|text| text.identity);
     let identity = identity.or_else(|_| any(machine, file).map(String::from))?;
     load::loaded(machine, &identity).into_iter().for_each(|source| load::unload(machine, source));

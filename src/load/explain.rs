@@ -137,6 +137,7 @@ fn describe(machine: &Machine, ball: &Term) -> Culprit {
     let Some([formal, context]) = ball.matching(ball.root(), Atom::ERROR) else { return uncaught };
     let Some((formal, arguments)) = ball.callable(formal) else { return uncaught };
     let [raised_by, detail] = ball.matching(context, Atom::CONTEXT).unwrap_or([Cell::NIL; 2]);
+    let has_detail = matches!(ball.view(detail), View::Atom(_) | View::String(_)) && detail != Cell::NIL;
     let (mut called, mut hint) = (functor_of(raised_by), None);
     let mut sentence = match (machine.atoms.name(formal.name()), arguments) {
         ("existence_error", &[kind, culprit]) if word(kind) == "procedure" => {
@@ -144,6 +145,10 @@ fn describe(machine: &Machine, ball: &Term) -> Culprit {
                 (Diagnostic::error(format!("unknown procedure {}", show(culprit))), functor_of(culprit));
             diagnostic.hint = called.and_then(|called| suggestion(machine, called));
             return Culprit { diagnostic, called, is_unknown: true, may_be_comparison: false };
+        }
+        ("resource_error", &[resource]) if word(resource) == "memory" && has_detail => {
+            called = None;
+            "out of memory".to_owned()
         }
         ("resource_error", &[resource]) if word(resource) == "memory" => {
             (called, hint) = (None, Some("look for a recursion that never ends, or raise --memory-limit"));
@@ -186,7 +191,7 @@ fn describe(machine: &Machine, ball: &Term) -> Culprit {
     if let Some(called) = called {
         sentence += &format!(", in {}", indicator(machine, called));
     }
-    if matches!(ball.view(detail), View::Atom(_) | View::String(_)) && detail != Cell::NIL {
+    if has_detail {
         sentence += &format!(": {}", write(detail, false));
     }
     Culprit {

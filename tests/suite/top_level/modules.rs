@@ -26,8 +26,8 @@ fn operators_leave_a_module_only_by_export_or_by_naming_user() {
     let report =
         "findall(N, (member(N, [exported, private, shared, outers, =:=]), current_op(_, _, N)), Ns), print(Ns)";
     for (goal, expected) in [
-        ("use_module(inner), inner:p(private(a, b))", "[exported,shared,=:=]"),
-        ("use_module(outer), outer:q([exported(a, b), outers(a, b)])", "[shared,=:=]"),
+        ("use_module(inner), p(private(a, b))", "[exported,shared,=:=]"),
+        ("use_module(outer), q([exported(a, b), outers(a, b)])", "[shared,=:=]"),
         ("use_module(outer), use_module(inner)", "[exported,shared,=:=]"),
         ("use_module(inner, [p/1])", "[shared,=:=]"),
         ("use_module(inner, [op(_, _, exported)])", "[exported,shared,=:=]"),
