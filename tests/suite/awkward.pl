@@ -1,5 +1,7 @@
 % Arguments that a predicate is unlikely to expect. Each goal makes one.
 
+:- dynamic(awkward/1).
+
 awkward(_).
 awkward(X) :- freeze(X, true).
 awkward(0).

@@ -20,8 +20,8 @@ fn engine() -> (Prolog, usize) {
 
 fn call_each(predicates: impl Iterator<Item = (&'static str, usize)>) {
     let calls: usize = std::env::var("CALLS").map_or(12, |calls| calls.parse().unwrap());
-    // These two do as they are asked, which may be to wait for ever or to end.
-    for (name, arity) in predicates.filter(|(name, _)| !["sleep", "halt"].contains(name)) {
+    // These do as they are asked, which may be to wait for ever, to end, or to throw into a later query.
+    for (name, arity) in predicates.filter(|(name, _)| !["sleep", "halt", "$push_deadline"].contains(name)) {
         let ((mut prolog, kinds), mut random) = (engine(), ChaCha8Rng::seed_from_u64((calls + name.len()) as u64));
         for _ in 0..calls.min(kinds.saturating_pow(arity as u32).saturating_mul(4)) {
             // An unbound argument is the one that lets most calls get far.
