@@ -198,6 +198,10 @@ impl Normaliser<'_> {
             Callee::Routine { entry, .. } | Callee::Predicate { entry, .. } => {
                 self.widest_call = self.widest_call.max(operands.len());
                 goals.push(Goal::Call(Target { entry, name: Some((context.module, functor)) }, operands));
+                if matches!(callee, Callee::Routine { has_effect: true, .. }) {
+                    // A level that nothing cuts to makes no code.
+                    goals.push(Goal::Level(self.heap.variable()));
+                }
             }
             Callee::Inline { clause, .. } => {
                 let body = self.unfold(&clause, &operands);

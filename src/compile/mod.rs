@@ -60,24 +60,13 @@ pub enum Callee {
     /// Unification, arithmetic or a type test, which become instructions.
     Intrinsic,
     /// Bit `i` of `goal_arguments` is set if argument `i` is a goal, and so must carry the caller's module.
-    Builtin {
-        builtin: BuiltinId,
-        goal_arguments: u64,
-    },
-    Routine {
-        entry: EntryId,
-        goal_arguments: u64,
-    },
+    Builtin { builtin: BuiltinId, goal_arguments: u64 },
+    /// One that has an effect is never a last call, so that its errors can name the clause that called it.
+    Routine { entry: EntryId, goal_arguments: u64, has_effect: bool },
     /// A predicate written in Prolog. It may hand its goals to other modules, so even `user` must be named to it.
-    Predicate {
-        entry: EntryId,
-        goal_arguments: u64,
-    },
+    Predicate { entry: EntryId, goal_arguments: u64 },
     /// A predicate of one clause, whose head has only distinct variables, to be compiled in place of the call.
-    Inline {
-        clause: crate::term::Term,
-        goal_arguments: u64,
-    },
+    Inline { clause: crate::term::Term, goal_arguments: u64 },
 }
 
 impl Callee {

@@ -93,7 +93,7 @@ impl Instruction {
     /// Does nothing, and is dropped when code is assembled.
     pub const IDLE: Instruction = Instruction::Jump { target: Label(1) };
 
-    pub fn labels(&self) -> SmallVec<[Label; 2]> {
+    pub fn labels(&self) -> SmallVec<[Label; 4]> {
         labels!(self).into_iter().copied().collect()
     }
 
@@ -108,8 +108,9 @@ impl Instruction {
 
     /// Where control may go within the same code, from this instruction at `position`.
     pub fn successors(&self, position: usize) -> impl Iterator<Item = usize> + use<> {
-        let jumps = self.labels().into_iter().map(move |label| position + label.0 as usize);
-        jumps.chain(self.falls_through().then_some(position + 1))
+        let mut labels = self.labels();
+        labels.extend(self.falls_through().then_some(Label(1)));
+        labels.into_iter().map(move |label| position + label.0 as usize)
     }
 
     /// Whether its fast path can add to the heap or the trail.

@@ -267,7 +267,13 @@ impl Linker for Machine {
                 {
                     return Callee::Builtin { builtin, goal_arguments };
                 }
-                _ => return Callee::Routine { entry: predicate.entry, goal_arguments },
+                Builtin { purity, .. } => {
+                    return Callee::Routine {
+                        entry: predicate.entry,
+                        goal_arguments,
+                        has_effect: purity == Purity::Effect,
+                    };
+                }
             },
             _ => {
                 if let Some(clause) = predicate.clauses.alive().next().filter(|_| predicate.is_inline) {
