@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::term::{Atom, Cell, Functor, Heap, Term, Terms};
 
 /// A static predicate with more clauses, or more cells, is kept as data and indexed on demand.
-const COMPILED_CLAUSES: usize = 256;
+pub(super) const COMPILED_CLAUSES: usize = 256;
 const COMPILED_CELLS: usize = 1 << 14;
 
 #[derive(Default)]
@@ -234,6 +234,12 @@ impl Machine {
         };
         let code = compile(source, options, self)?;
         Ok(self.install(code))
+    }
+
+    /// Whether code does nothing but run the program, so that a body may as well be called as a term.
+    pub(super) fn runs_plain_code(&self) -> bool {
+        let is_watched = self.profiler.is_some() || self.tracing.tracer.is_some() || self.limits.is_counting();
+        !is_watched && !self.retriever.is_on() && !self.features.attributes
     }
 
     pub(super) fn install(&mut self, code: Code) -> EntryId {

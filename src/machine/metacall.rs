@@ -23,7 +23,15 @@ const UNKNOWN: Cell = Cell(0);
 impl Machine {
     /// Calls the goal in the first register, with the `extra` registers after it as further arguments.
     pub fn call(&mut self, extra: usize) -> Result<EntryId, Error> {
-        let (module, goal) = self.strip_module(Atom::USER, self.registers.x[0]);
+        self.call_with(Atom::USER, self.registers.x[0], extra)
+    }
+
+    pub(super) fn call_in(&mut self, module: Atom, goal: Cell) -> Result<EntryId, Error> {
+        self.call_with(module, goal, 0)
+    }
+
+    fn call_with(&mut self, module: Atom, goal: Cell, extra: usize) -> Result<EntryId, Error> {
+        let (module, goal) = self.strip_module(module, goal);
         let (own, _) = self.heap.callable(goal).ok_or_else(|| Error::expected("callable", goal))?;
         if own.arity() + extra > MAX_ARITY {
             return Err(Error::representation("max_arity"));

@@ -1,9 +1,10 @@
 //! Going through the clauses of a predicate that is kept as data: to run them, to inspect them or to retract them.
 //!
-//! Facts are unified straight from their stored form. A rule is compiled by itself when it first runs.
+//! Facts are unified straight from their stored form. A rule is compiled by itself, once it has run enough.
 
 use super::Machine;
-use super::database::{ClauseId, Cursor, Generation, PredicateId};
+use super::database::{ClauseId, Cursor, Generation, PredicateId, SourceId};
+use super::link::COMPILED_CLAUSES;
 use super::routines::Routine;
 use crate::compile::EntryId;
 use crate::error::Error;
@@ -105,6 +106,10 @@ impl Machine {
             self.suspend_iteration(Routine::Reselect, arity + 1, state.map(Cell::count))?;
         }
         if action == Action::Run && is_rule {
+            if self.spares_compiling(id, clause) {
+                let Some(body) = self.unify_head(id, clause) else { return Ok(self.fail()) };
+                return self.call_in(self.database[id].clauses[clause].module, body);
+            }
             self.registers.x[arity] = level;
             return self.rule_entry(id, clause);
         }
@@ -121,6 +126,18 @@ impl Machine {
             self.tidy(id);
         }
         Ok(self.succeed())
+    }
+
+    /// Whether to call a rule's body as a term. Rules that a program makes are often many, alike, and run only once.
+    #[inline]
+    fn spares_compiling(&mut self, id: PredicateId, clause: ClauseId) -> bool {
+        let clauses = &self.database[id].clauses;
+        // An error in a rule from a file is shown at its place, which takes code of its own.
+        clauses[clause].entry().is_none()
+            && (clauses[clause].origin.source == SourceId::default() || clauses.count() > COMPILED_CLAUSES)
+            && !clauses.cells(clause).contains(&Atom::CUT.into())
+            && self.runs_plain_code()
+            && self.database[id].clauses.runs_uncompiled(clause)
     }
 
     /// Unifies the argument registers with a clause's head, and returns its body.

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::index::{ArgumentIndex, Chain};
+use super::index::{Chain, Index};
 use crate::compile::EntryId;
 use crate::error::Error;
 use crate::term::{Atom, Cell, Tag, Terms, copy_into};
@@ -19,8 +19,8 @@ pub struct Clauses {
     /// All clauses, in the order in which they are tried.
     pub(super) order: Chain,
     pub(super) successors: Vec<ClauseId>,
-    /// The indexes that calls have asked for, by argument.
-    pub(super) indexes: Vec<Option<ArgumentIndex>>,
+    /// The indexes that calls have asked for.
+    pub(super) indexes: Vec<Index>,
     erased: usize,
     /// When the stack was last searched for a call that stands in the way of a compaction.
     pub(super) looked_at: Generation,
@@ -57,7 +57,7 @@ pub struct Clause {
     /// The module that the body runs in.
     pub module: Atom,
     pub origin: Origin,
-    /// The code of a rule that has run by itself.
+    /// The code of a rule that has run by itself. Until there is any, the number of its runs.
     entry: EntryId,
     pub is_rule: bool,
     /// Whether it is a fact with only atoms and small integers for arguments.
@@ -67,7 +67,8 @@ pub struct Clause {
 
 const _: () = assert!(size_of::<Clause>() == 40);
 
-/// No clause's code has this entry, which is a routine's.
+/// How many times a rule may run without code. Entries with numbers this low are routines', and never a clause's.
+const UNCOMPILED_RUNS: u32 = 8;
 const NO_CODE: EntryId = EntryId(0);
 
 /// The most cells that the clauses of one predicate may have in all.
@@ -94,7 +95,7 @@ impl Clause {
 
     #[inline]
     pub(in crate::machine) fn entry(&self) -> Option<EntryId> {
-        (self.entry != NO_CODE).then_some(self.entry)
+        (self.entry.0 > UNCOMPILED_RUNS).then_some(self.entry)
     }
 
     /// Orders clauses as they are tried, across predicates too.
@@ -257,6 +258,13 @@ impl Clauses {
         dropped
     }
 
+    /// Counts a run of a rule that has no code, unless it has had enough of those to deserve some.
+    #[inline]
+    pub(in crate::machine) fn runs_uncompiled(&mut self, id: ClauseId) -> bool {
+        let runs = &mut self.clauses[id.0 as usize].entry.0;
+        (*runs < UNCOMPILED_RUNS).then(|| *runs += 1).is_some()
+    }
+
     pub(in crate::machine) fn set_entry(&mut self, id: ClauseId, entry: EntryId) {
         (self.clauses[id.0 as usize].entry, self.has_code) = (entry, true);
     }
@@ -264,7 +272,10 @@ impl Clauses {
     pub(in crate::machine) fn take_entries(&mut self) -> impl Iterator<Item = EntryId> {
         // A table of facts has none, and need not be read.
         let clauses = if std::mem::take(&mut self.has_code) { &mut self.clauses[..] } else { &mut [] };
-        clauses.iter_mut().map(|clause| std::mem::replace(&mut clause.entry, NO_CODE)).filter(|&entry| entry != NO_CODE)
+        clauses
+            .iter_mut()
+            .map(|clause| std::mem::replace(&mut clause.entry, NO_CODE))
+            .filter(|entry| entry.0 > UNCOMPILED_RUNS)
     }
 }
 

@@ -1,16 +1,20 @@
-//! Finding the clauses that a call may match, by a hash index on any argument, built when a call first needs it.
-
-use std::hash::BuildHasher;
+//! Finding the clauses that a call may match, by hash indexes that are built when a call first needs them.
 
 use hashbrown::hash_table::{Entry, HashTable};
-use rustc_hash::FxBuildHasher;
 
+use super::selector::Selector;
 use super::{Clause, ClauseId, Clauses, Generation};
 use crate::machine::spread;
 use crate::term::{Cell, Tag, Terms};
 
 /// This many clauses are quicker to scan than to look up.
 const FEW: u32 = 8;
+
+/// If no one argument leaves as few as this, a call looks inside its arguments, and at several together.
+const MANY: u32 = 16;
+
+/// A predicate has no more indexes of that kind than this, since each costs memory and slows every `assertz/1`.
+const DEEP_INDEXES: usize = 6;
 
 /// Clauses linked in the order in which they are tried.
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +60,9 @@ impl Chain {
 }
 
 /// Keys with the same hash share a chain, which is harmless, since each clause of a chain is looked at before it is used.
-#[derive(Clone, Default)]
-pub(super) struct ArgumentIndex {
+#[derive(Clone)]
+pub(super) struct Index {
+    selector: Selector,
     /// A hash beside its only clause, or beside [`SEVERAL`] plus a position in `chains`.
     keyed: HashTable<(u32, u32)>,
     chains: Vec<Chain>,
@@ -68,7 +73,7 @@ pub(super) struct ArgumentIndex {
 
 const SEVERAL: u32 = 1 << 31;
 
-impl ArgumentIndex {
+impl Index {
     #[inline]
     fn insert(&mut self, id: ClauseId, hash: Option<u32>, at_front: bool) {
         let Some(hash) = hash else { return self.open.insert(&mut self.successors, id, at_front) };
@@ -101,19 +106,19 @@ impl ArgumentIndex {
 pub struct Cursor {
     keyed: ClauseId,
     open: ClauseId,
-    /// The indexed argument, counted from 1; 0 if the chain is that of all clauses.
-    argument: usize,
+    /// The index, counted from 1; 0 if the chain is that of all clauses.
+    index: usize,
 }
 
 impl Cursor {
     #[inline]
     pub fn words(self) -> [usize; 3] {
-        [self.keyed.0 as usize, self.open.0 as usize, self.argument]
+        [self.keyed.0 as usize, self.open.0 as usize, self.index]
     }
 
     #[inline]
-    pub fn from_words([keyed, open, argument]: [usize; 3]) -> Cursor {
-        Cursor { keyed: ClauseId(keyed as u32), open: ClauseId(open as u32), argument }
+    pub fn from_words([keyed, open, index]: [usize; 3]) -> Cursor {
+        Cursor { keyed: ClauseId(keyed as u32), open: ClauseId(open as u32), index }
     }
 }
 
@@ -122,23 +127,34 @@ impl Clauses {
     #[inline]
     pub fn start(&mut self, heap: &[Cell], arguments: &[Cell]) -> Cursor {
         let all = self.order.trim(&self.successors, &self.clauses);
-        let (mut best, mut fewest) = (Cursor { keyed: all.first, open: ClauseId::NONE, argument: 0 }, all.length);
-        for (position, &argument) in arguments.iter().enumerate() {
-            if fewest <= FEW {
+        let mut best = (all.length, Cursor { keyed: all.first, open: ClauseId::NONE, index: 0 });
+        for position in (0..arguments.len()).filter(|&position| !arguments[position].is_variable()) {
+            if best.0 <= FEW {
                 break;
             }
-            let Some(hash) = hash(heap, argument) else { continue };
-            if self.indexes.get(position).is_none_or(Option::is_none) {
-                self.build_index(position);
-            }
-            let Some(index) = &mut self.indexes[position] else { continue };
-            let (keyed, open) = (index.chain(hash, &self.clauses), index.open.trim(&index.successors, &self.clauses));
-            if keyed.length + open.length < fewest {
-                fewest = keyed.length + open.length;
-                best = Cursor { keyed: keyed.first, open: open.first, argument: position + 1 };
-            }
+            self.narrow(&mut best, Selector::Argument(position), heap, arguments);
         }
-        best
+        if best.0 > MANY
+            && let Some(parts) = Selector::of_call(heap, arguments)
+        {
+            self.narrow(&mut best, parts, heap, arguments);
+        }
+        best.1
+    }
+
+    /// Takes the clauses that an index leaves, if they are fewer than the `best` so far.
+    #[inline(always)]
+    fn narrow(&mut self, best: &mut (u32, Cursor), selector: Selector, heap: &[Cell], arguments: &[Cell]) {
+        let known = self.indexes.iter().position(|index| index.selector == selector);
+        let Some((number, hash)) = known.or_else(|| self.build_index(selector)).zip(selector.hash(heap, arguments))
+        else {
+            return;
+        };
+        let index = &mut self.indexes[number];
+        let (keyed, open) = (index.chain(hash, &self.clauses), index.open.trim(&index.successors, &self.clauses));
+        if keyed.length + open.length < best.0 {
+            *best = (keyed.length + open.length, Cursor { keyed: keyed.first, open: open.first, index: number + 1 });
+        }
     }
 
     /// The next clause that is visible and whose head does not plainly differ from the resolved `arguments`.
@@ -150,8 +166,8 @@ impl Clauses {
         heap: &[Cell],
         arguments: &[Cell],
     ) -> Option<ClauseId> {
-        let index = cursor.argument.checked_sub(1).and_then(|position| self.indexes[position].as_ref());
-        let successors = index.map_or(&self.successors, |index| &index.successors);
+        let successors =
+            cursor.index.checked_sub(1).map_or(&self.successors, |number| &self.indexes[number].successors);
         loop {
             let open_is_first = cursor.open != ClauseId::NONE
                 && (cursor.keyed == ClauseId::NONE || self[cursor.open].rank() < self[cursor.keyed].rank());
@@ -178,39 +194,28 @@ impl Clauses {
         })
     }
 
+    /// Returns its number, unless there are too many of its kind.
     #[cold]
-    fn build_index(&mut self, position: usize) {
+    fn build_index(&mut self, selector: Selector) -> Option<usize> {
+        let is_deep = |selector: &Selector| matches!(selector, Selector::Parts(_));
+        if is_deep(&selector) && self.indexes.iter().filter(|index| is_deep(&index.selector)).count() == DEEP_INDEXES {
+            return None;
+        }
         let (keyed, successors) = (HashTable::with_capacity(self.count()), vec![ClauseId::NONE; self.clauses.len()]);
-        let mut index = ArgumentIndex { keyed, successors, ..ArgumentIndex::default() };
+        let mut index = Index { selector, keyed, chains: Vec::new(), open: Chain::default(), successors };
         for id in self.alive() {
-            index.insert(id, hash(self.cells(id), self.head(id)[position]), false);
+            index.insert(id, selector.hash(self.cells(id), self.head(id)), false);
         }
         index.keyed.shrink_to_fit(|entry| spread(entry.0));
-        self.indexes.resize(self.indexes.len().max(position + 1), None);
-        self.indexes[position] = Some(index);
+        self.indexes.push(index);
+        Some(self.indexes.len() - 1)
     }
 
     pub(super) fn add_to_indexes(&mut self, id: ClauseId, at_front: bool) {
-        for position in 0..self.indexes.len() {
-            let hash = hash(self.cells(id), self.head(id)[position]);
-            if let Some(index) = &mut self.indexes[position] {
-                index.successors.push(ClauseId::NONE);
-                index.insert(id, hash, at_front);
-            }
+        for number in 0..self.indexes.len() {
+            let hash = self.indexes[number].selector.hash(self.cells(id), self.head(id));
+            self.indexes[number].successors.push(ClauseId::NONE);
+            self.indexes[number].insert(id, hash, at_front);
         }
     }
-}
-
-/// Resolved terms that unify have the same hash, unless one is a variable. Neighbouring integers and atoms, which tend
-/// to be used together, mostly have neighbouring hashes, and so share a line of the processor's cache.
-#[inline]
-fn hash(cells: &[Cell], term: Cell) -> Option<u32> {
-    const NEIGHBOURS: u64 = 7 << Cell::TAG_BITS;
-    if term.is(Tag::Boxed) {
-        return Some(FxBuildHasher.hash_one(cells.boxed(term)) as u32);
-    }
-    let key = cells.key(term)?.0;
-    let product = u128::from(key & !NEIGHBOURS) * 0x9e37_79b9_7f4a_7c15;
-    let mixed = (product >> 64) as u64 ^ product as u64;
-    Some(((mixed >> 32) as u32).wrapping_add((key & NEIGHBOURS) as u32 >> Cell::TAG_BITS))
 }

@@ -2,6 +2,7 @@
 
 mod clauses;
 mod index;
+mod selector;
 mod standard;
 mod update;
 
