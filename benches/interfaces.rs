@@ -7,11 +7,13 @@ use std::error::Error;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
-use std::{env, io};
+use std::time::{Duration, Instant};
+use std::{env, io, thread};
 
 use hindsight::Prolog;
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
+use rexpect::session::PtySession;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -185,13 +187,26 @@ fn converse(mut command: Command, lines: &str) -> Fallible<f64> {
         terminal.exp_string("?- ")?;
         for line in lines.lines() {
             terminal.send_line(line)?;
-            terminal.exp_string("bob")?;
-            terminal.exp_string("?- ")?;
+            await_text(&mut terminal, "bob")?;
+            await_text(&mut terminal, "?- ")?;
         }
         terminal.send_line("halt.")?;
         terminal.exp_eof()?;
         Ok(terminal.process().wait().map(drop)?)
     })
+}
+
+/// Rexpect's own wait looks only ten times a second.
+fn await_text(terminal: &mut PtySession, text: &str) -> Fallible<()> {
+    let (mut seen, start) = (String::new(), Instant::now());
+    while !seen.ends_with(text) {
+        match terminal.try_read() {
+            Some(character) => seen.push(character),
+            None if start.elapsed() > Duration::from_secs(60) => return Err(format!("no {text} in {seen}").into()),
+            None => thread::sleep(Duration::from_micros(200)),
+        }
+    }
+    Ok(())
 }
 
 fn embedded(lines: &str) -> Fallible<f64> {

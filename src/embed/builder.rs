@@ -103,6 +103,6 @@ impl Builder {
             engine.machine_mut().limit_inferences(most);
         }
         let timer = Timer::new(self.time, engine.interrupter());
-        Prolog { engine, prepared: Default::default(), timer, texts: 0 }
+        Prolog { engine, prepared: Default::default(), timer, texts: 0, has_lent_atoms: false }
     }
 }

@@ -42,6 +42,8 @@ pub struct Prolog {
     timer: Timer,
     /// How many texts with no name have been loaded.
     texts: usize,
+    /// Whether anything but a query has used the engine since the last one, and so may hold its atoms.
+    has_lent_atoms: bool,
 }
 
 impl Default for Prolog {
@@ -159,11 +161,18 @@ impl Prolog {
 
     /// The engine behind the facade, for what the facade leaves out.
     pub fn engine(&mut self) -> &mut Engine {
+        self.has_lent_atoms = true;
         &mut self.engine
     }
 
-    /// Does some work under the time limit, and uses up any interrupt that stops it.
+    /// [`Self::timed`] for any work but a query's.
     fn within_limits<T>(&mut self, work: impl FnOnce(&mut Engine) -> Result<T, Error>) -> Result<T, Error> {
+        self.has_lent_atoms = true;
+        self.timed(work)
+    }
+
+    /// Does some work under the time limit, and uses up any interrupt that stops it.
+    fn timed<T>(&mut self, work: impl FnOnce(&mut Engine) -> Result<T, Error>) -> Result<T, Error> {
         self.timer.start()?;
         let outcome =
             if self.engine.machine().is_interrupted() { Err(Error::Interrupted) } else { work(&mut self.engine) };

@@ -7,7 +7,7 @@ use serde::de::value::MapDeserializer;
 
 use super::value::{Reader, Writer};
 use super::{ConversionError, Error, Prolog, Value};
-use crate::engine::{Engine, Recording, Statement, Status};
+use crate::engine::{Engine, Statement, Status};
 use crate::syntax::{Quoted, Syntax};
 use crate::term::{Cell, Terms};
 
@@ -57,6 +57,9 @@ impl Prolog {
             self.prepared.clear();
         }
         let statement = self.engine.read_one(text, Syntax::Prolog)?;
+        let atoms = &mut self.engine.machine_mut().atoms;
+        atoms.keep(statement.cells());
+        statement.names.iter().for_each(|&name| atoms.keep(&[name.into()]));
         let names = statement.names.iter().map(|&name| self.engine.name(name).to_owned()).collect();
         let prepared = Arc::new(Prepared { statement, names, dialect });
         self.prepared.insert(text.into(), prepared.clone());
@@ -102,15 +105,18 @@ impl<'a> Query<'a> {
         let prepared = match std::mem::replace(&mut self.stage, Stage::Over) {
             Stage::Ready(prepared, data) => {
                 let engine = &mut self.prolog.engine;
+                if std::mem::take(&mut self.prolog.has_lent_atoms) {
+                    engine.keep_atoms();
+                }
                 let filled = (!data.is_empty()).then(|| fill(engine, &prepared.statement, &data));
-                engine.ask(filled.as_ref().unwrap_or(&prepared.statement), Recording::Off);
+                engine.ask_holding_no_atoms(filled.as_ref().unwrap_or(&prepared.statement));
                 prepared
             }
             Stage::Open(prepared) => prepared,
             Stage::Refused(error) => return Err(error),
             Stage::Over => return Ok(None),
         };
-        let is_proved = self.prolog.within_limits(|engine| {
+        let is_proved = self.prolog.timed(|engine| {
             let status = engine.next_answer();
             is_proved(engine, status)
         })?;

@@ -51,7 +51,21 @@ impl Engine {
         self.open_query(statement, recording, None);
     }
 
-    /// The same, with a tracer that stays attached until the query is closed.
+    /// The same for a caller that holds no atom which it has not kept, so that those of earlier queries can be freed.
+    pub(crate) fn ask_holding_no_atoms(&mut self, statement: &Statement) {
+        self.ask(statement, Recording::Off);
+        // In `learn` mode the engine itself holds some.
+        if let (Some(OpenQuery { query: Ok(query), .. }), false) = (&mut self.open, self.machine.retriever.is_on()) {
+            query.keeps_atoms = false;
+        }
+    }
+
+    /// Keeps every present atom for good.
+    pub(crate) fn keep_atoms(&mut self) {
+        self.machine.atoms.keep_all();
+    }
+
+    /// The same as [`Self::ask`], with a tracer that stays attached until the query is closed.
     pub fn ask_traced(&mut self, statement: &Statement, tracer: Box<dyn Tracer>) {
         self.open_query(statement, Recording::Off, Some(tracer));
     }
@@ -70,6 +84,8 @@ impl Engine {
         let is_guided = order == Order::Guided;
         let (height, packed) = (machine.heap.len(), machine.heap.load(statement.cells()));
         let [goal, variables] = machine.heap.matching(packed, Atom::NODE).unwrap_or([packed, Cell::NIL]);
+        // On the heap, the collector of atoms sees the names.
+        machine.heap.list(statement.names.iter().map(|&name| name.into()));
         let goal = if module == Atom::USER { goal } else { machine.heap.compound(Atom::COLON, &[module.into(), goal]) };
         let goal = if is_traced { machine.traced_goal(goal) } else { goal };
         let query = self.start(goal, Retrieval { recording, order });

@@ -1,8 +1,8 @@
 //! Collecting the atoms that a long query makes and drops.
 //!
 //! Rust code outside the machine may hold any atom that it has seen, so only those made since the outermost query was
-//! last resumed can go. The search for them follows a collection of the heap, and is conservative: any word that looks
-//! like an atom keeps it.
+//! last resumed can go, unless its caller says that it holds none. The search for them follows a collection of the heap,
+//! and is conservative: any word that looks like an atom keeps it.
 
 use fixedbitset::FixedBitSet;
 

@@ -18,6 +18,8 @@ const MAX_OPEN_QUERIES: usize = 64;
 pub struct Query {
     goal: Option<Cell>,
     is_over: bool,
+    /// Whether Rust code may hold any atom each time that the query is resumed.
+    pub(crate) keeps_atoms: bool,
     outer_base: usize,
     outer_boundary: usize,
     outer_entry: usize,
@@ -36,6 +38,7 @@ impl Machine {
         let query = Query {
             goal: Some(goal),
             is_over: false,
+            keeps_atoms: true,
             outer_base: self.base,
             outer_boundary: self.registers.boundary,
             outer_entry: self.registers.entry,
@@ -52,7 +55,7 @@ impl Machine {
         if query.is_over {
             return Ok(false);
         }
-        if self.open_queries == 1 {
+        if self.open_queries == 1 && query.keeps_atoms {
             self.atoms.keep_all();
         }
         let mut entry = self.fail();

@@ -108,10 +108,18 @@ impl Session {
             self.say(&format!("{}{}", self.prompt().green(), entry.text.trim_end().replace('\n', "\n|: ").bold()));
         }
         match entry.kind {
-            Kind::Command => self.respond(|session| command::dispatch(session, &entry.text)),
+            Kind::Command => {
+                self.respond(|session| command::dispatch(session, &entry.text));
+                // What a command leaves in the session may hold any atom.
+                self.engine.keep_atoms();
+            }
             Kind::Next => self.respond(Session::next_answer),
             Kind::Terms(syntax) => {
-                for statement in self.statements_of(entry, syntax) {
+                let statements = self.statements_of(entry, syntax);
+                if statements.len() > 1 {
+                    self.engine.keep_atoms();
+                }
+                for statement in statements {
                     self.respond(|session| session.ask_or_add(&statement?, &entry.text));
                 }
             }

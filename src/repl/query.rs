@@ -7,7 +7,7 @@ use super::editor::Key;
 use super::reply::Json;
 use super::{Failure, Outcome, Reply, Session, counted};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Mode, Recording, Solution, Statement, Status};
+use crate::engine::{Mode, Solution, Statement, Status};
 use crate::error::Stop;
 use crate::load::{Text, indicator};
 use crate::syntax::Syntax;
@@ -41,8 +41,8 @@ impl Session {
             }
             syntax => {
                 match cells.matching(term, Atom::NECK) {
-                    Some([goal]) => self.engine.ask(&statement.edited(|_, _, _| goal), Recording::Off),
-                    None => self.engine.ask(statement, Recording::Off),
+                    Some([goal]) => self.engine.ask_holding_no_atoms(&statement.edited(|_, _, _| goal)),
+                    None => self.engine.ask_holding_no_atoms(statement),
                 }
                 return self.first_answer(syntax);
             }

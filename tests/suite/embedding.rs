@@ -188,3 +188,15 @@ fn a_query_that_is_asked_again_is_read_with_the_present_operators() {
     assert!(prolog.query(query).holds().unwrap() && prolog.query("op(500, xfy, -)").holds().unwrap());
     assert!(!prolog.query(query).holds().unwrap());
 }
+
+#[test]
+fn the_atoms_of_earlier_queries_are_freed_unless_they_are_in_use() {
+    let mut prolog = Prolog::builder().memory_limit(8 << 20).build();
+    assert!(prolog.query("atom_concat(ke, pt, Atom), assertz(stored(Atom))").holds().unwrap());
+    for number in 0..40_000 {
+        let given = format!("{number:0400}");
+        let answer = prolog.query("atom_concat(Given, suffix, Made)").with("Given", &*given).first().unwrap().unwrap();
+        assert_eq!(answer.get::<&str>("Made").unwrap(), given + "suffix");
+    }
+    assert_eq!(prolog.query("stored(Atom)").first().unwrap().unwrap().get::<&str>("Atom").unwrap(), "kept");
+}

@@ -48,3 +48,12 @@ fn a_text_that_is_too_large_is_refused() {
 fn an_error_far_along_a_line_gets_its_column() {
     assert!(refusal(&[], &format!("{}p(,).", "p(é). ".repeat(1000)), ":load a.pl").contains("a.pl:1:6003"));
 }
+
+#[test]
+fn the_atoms_of_earlier_queries_are_freed_unless_they_are_in_use() {
+    let query = |number| format!("atom_length(a{number:0400}, _), Name{number} = v{number}.\n");
+    let input = format!("assertz(stored(kept)).\n{}stored(X).\n", (0..30_000).map(query).collect::<String>());
+    let done = run_in(tempdir().unwrap().path(), &["--memory-limit", "8M"], &input);
+    let answers: String = (0..30_000).map(|number| format!("Name{number} = v{number}.\n")).collect();
+    assert!(done.output == format!("true.\n{answers}X = kept.\n"), "{:.300}", done.errors);
+}
