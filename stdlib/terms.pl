@@ -1,6 +1,6 @@
 % Comparing terms, and mapping their parts.
 
-:- module(terms, [variant/2, subsumes_chk/2, subsumes/2, mapargs/3, mapsubterms/3, nonground/2, numbervars/4]).
+:- module(terms, [variant/2, subsumes_chk/2, subsumes/2, mapargs/3, mapsubterms/3, numbervars/4]).
 
 :- meta_predicate
     mapargs(2, ?, ?),
@@ -41,11 +41,6 @@ mapsubterms(Goal, This, That) :-
     ->  mapargs(mapsubterms(Goal), This, That)
     ;   That = This
     ).
-
-%! nonground(?Term, -Variable) is semidet.
-%  Variable is the first variable of Term.
-nonground(Term, Variable) :-
-    term_variables(Term, [Variable|_]).
 
 %! numbervars(?Term, +Start, -End, +Options) is det.
 %  As numbervars/3. With singletons(true), a variable that occurs once becomes '$VAR'('_').

@@ -3,6 +3,7 @@
 use crate::arguments::indicator;
 use crate::compile::{EntryId, MAX_ARITY};
 use crate::error::Error;
+use crate::load::single_sided;
 use crate::machine::Purity::{Effect, Sensitive};
 use crate::machine::database::{Definition, Placement, PredicateId};
 use crate::machine::{Action, Arguments, Builtin, Machine, Outcome};
@@ -52,7 +53,10 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn assert(machine: &mut Machine, &[clause, ..]: &Arguments, placement: Placement) -> Outcome {
-    machine.add_clause(Atom::USER, clause, placement).map(|_| true)
+    let (module, plain) = machine.strip_module(Atom::USER, clause);
+    let is_single_sided = !machine.settings.iso && machine.heap.matching::<2>(plain, Atom::COMMITTED_NECK).is_some();
+    let add = if is_single_sided { single_sided::add_rule } else { Machine::add_clause };
+    add(machine, module, plain, placement).map(|_| true)
 }
 
 /// The module, the resolved head and its functor.
@@ -63,9 +67,9 @@ pub fn head_of(machine: &Machine, module: Atom, head: Cell) -> Result<(Atom, Cel
 }
 
 fn clause(machine: &mut Machine, action: Action) -> Result<EntryId, Error> {
-    let (head, body) = (machine.arguments()[0], machine.arguments()[1]);
+    let [head, body] = machine.first_arguments();
     let (module, head, functor) = head_of(machine, Atom::USER, head)?;
-    if !machine.heap.resolve(body).is_variable() && machine.heap.callable(body).is_none() {
+    if !body.is_variable() && machine.heap.callable(body).is_none() {
         return Err(Error::wrong_type("callable", body));
     }
     let found = machine.lookup(module, functor);
@@ -82,7 +86,7 @@ fn clause(machine: &mut Machine, action: Action) -> Result<EntryId, Error> {
 }
 
 fn retract(machine: &mut Machine) -> Result<EntryId, Error> {
-    let clause = machine.arguments()[0];
+    let [clause] = machine.first_arguments();
     let (module, clause) = machine.strip_module(Atom::USER, clause);
     let [head, body] = machine.heap.matching(clause, Atom::NECK).unwrap_or([clause, Atom::TRUE.into()]);
     let (module, head, functor) = head_of(machine, module, head)?;
@@ -99,7 +103,7 @@ fn changeable(machine: &mut Machine, module: Atom, functor: Functor) -> Result<O
     }
 }
 
-fn each_clause(
+pub fn each_clause(
     machine: &mut Machine,
     id: Option<PredicateId>,
     head: Cell,

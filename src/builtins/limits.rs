@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::database::each_clause;
 use crate::arguments::count;
 use crate::compile::EntryId;
 use crate::error::Error;
@@ -95,10 +96,6 @@ fn callee(machine: &mut Machine, &[goal, home, modes, ..]: &Arguments) -> Outcom
 fn clause(machine: &mut Machine) -> Result<EntryId, Error> {
     let [head, body] = machine.first_arguments();
     let (module, head) = machine.strip_module(Atom::USER, head);
-    let Some(id) = machine.heap.callable(head).and_then(|(functor, _)| machine.database.find(module, functor)) else {
-        return Ok(machine.fail());
-    };
-    let arity = machine.pass_arguments(head);
-    machine.arguments()[arity] = body;
-    machine.each_clause(id, Action::Inspect)
+    let id = machine.heap.callable(head).and_then(|(functor, _)| machine.database.find(module, functor));
+    each_clause(machine, id, head, body, Action::Inspect)
 }

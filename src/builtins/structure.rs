@@ -60,7 +60,7 @@ fn named(machine: &Machine, name: Cell, arity: usize) -> Result<Option<Functor>,
         _ if arity == 0 => Ok(None),
         None => Err(Error::wrong_type("atom", name)),
         Some(_) if arity > Functor::MAX_ARITY => Err(Error::representation("max_arity")),
-        Some(name) => machine.ensure_memory(8 * arity).map(|()| Some(Functor::new(name, arity))),
+        Some(name) => machine.ensure_heap(arity).map(|()| Some(Functor::new(name, arity))),
     }
 }
 
@@ -89,7 +89,7 @@ fn univ(machine: &mut Machine, &[term, parts, ..]: &Arguments) -> Outcome {
 /// The list of a resolved term's arguments.
 fn argument_list(machine: &mut Machine, term: Cell) -> Result<Cell, Error> {
     let (arity, start) = (machine.heap.arguments(term).len(), machine.heap.len());
-    machine.ensure_memory(16 * arity)?;
+    machine.ensure_heap(2 * arity)?;
     machine.heap.cells.resize(start + 2 * arity, Cell::NIL);
     let (old, new) = machine.heap.split_at_mut(start);
     new.iter_mut().step_by(2).zip(old.arguments(term)).for_each(|(place, &argument)| *place = argument);

@@ -9,7 +9,7 @@ use super::text::give_list;
 use crate::arguments::{integer, partial_list};
 use crate::error::Error;
 use crate::machine::{Arguments, Builtin, Machine, Outcome};
-use crate::term::{Atom, Cell, Revisits, Terms, identical, is_acyclic, is_ground, variables};
+use crate::term::{Atom, Cell, Revisits, Terms, first_variable, identical, is_acyclic, is_ground, variables};
 
 pub const BUILTINS: &[Builtin] = functions! {
     Logical "unify_with_occurs_check(?Left, ?Right)" => unify_with_occurs_check,
@@ -31,6 +31,8 @@ pub const BUILTINS: &[Builtin] = functions! {
         "Variables are the distinct variables of Term, from left to right.";
     Sensitive "term_variables(?Term, -Variables, ?Tail)" => term_variables,
         "Variables are the distinct variables of Term, and then Tail.";
+    Sensitive "nonground(?Term, -Variable)" => |m, a| Ok(first_variable(&m.heap, a[0]).is_some_and(|it| m.unify(a[1], it))),
+        "Variable is the first variable of Term.";
     Sensitive "term_singletons(?Term, -Variables)" => term_singletons,
         "Variables are those that occur just once in Term.";
     Sensitive "term_hash(?Term, -Hash)" => term_hash,

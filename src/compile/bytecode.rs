@@ -27,6 +27,12 @@ pub struct Code {
 }
 
 impl Code {
+    /// About how much memory it takes, with its entries.
+    pub fn bytes(&self) -> usize {
+        let source = self.body.as_ref().map_or(0, |body| 16 * body.heap.len());
+        size_of::<Code>() + size_of_val(&self.lines[..]) + 256 * self.entries.len() + source
+    }
+
     pub fn live_before(&self, position: usize) -> RegisterSet {
         self.live.get_or_init(|| liveness(self.lines.iter().map(|line| &line.instruction)))[position]
     }

@@ -13,7 +13,7 @@ mod loader;
 pub mod modules;
 pub mod operators;
 mod places;
-mod single_sided;
+pub mod single_sided;
 mod sources;
 mod undefined;
 

@@ -34,7 +34,7 @@ pub fn add_rule(machine: &mut Machine, module: Atom, rule: Cell, placement: Plac
         machine.erase(id, stale);
         machine.tidy(id);
     }
-    machine.add_clause(module, last, placement)
+    machine.add_clause(module, last, if placement == Placement::First { Placement::Last } else { placement })
 }
 
 /// A head of distinct variables, and the goals that hold if it is an instance of `head`. They bind none of its variables.

@@ -52,6 +52,8 @@ pub struct Entries {
     threshold: u32,
     /// Changes whenever native code is withdrawn, so that any which is running can notice.
     pub epoch: u64,
+    /// The memory that the code takes.
+    pub bytes: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -91,7 +93,7 @@ pub struct Progress {
 impl Entries {
     pub fn new(threshold: u32) -> Entries {
         let (starts, natives, details, free, retired, retired_natives) = Default::default();
-        Entries { starts, natives, details, free, retired, retired_natives, stub: 0, threshold, epoch: 0 }
+        Entries { starts, natives, details, free, retired, retired_natives, stub: 0, threshold, epoch: 0, bytes: 0 }
     }
 
     pub fn allocate(&mut self, predicate: Option<PredicateId>) -> EntryId {
@@ -197,6 +199,7 @@ impl Entries {
     /// Makes every entry of new code usable, and returns the first.
     pub fn install(&mut self, mut code: Code) -> EntryId {
         fuse(&mut code.lines);
+        self.bytes += code.bytes();
         let code = Arc::new(code);
         for point in &code.entries {
             self.point_at_code(point.id, &code, point.position);
@@ -238,6 +241,7 @@ impl Entries {
                 self.retired.push(code);
                 continue;
             }
+            self.bytes -= code.bytes();
             for point in &code.entries {
                 self.point(point.id, Address::default(), None);
                 self.free.push(point.id);

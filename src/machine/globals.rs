@@ -87,7 +87,7 @@ impl Machine {
     }
 
     fn freeze(&mut self) {
-        self.memory.tenured = self.tenured();
+        self.policy.tenured = self.tenured();
         self.registers.kept = 8 * self.heap.len();
         self.freeze_heap(self.heap.len());
     }
@@ -111,7 +111,7 @@ impl Machine {
         if self.heap.frozen > 0 {
             self.globals = self.globals.fork(&self.heap);
             self.freeze_heap(0);
-            (self.memory.tenured, self.registers.kept) = (0, 0);
+            (self.policy.tenured, self.registers.kept) = (0, 0);
         }
     }
 }

@@ -61,7 +61,7 @@ impl Machine {
         let entry = self.entries.allocate(Some(id));
         self.entries.point_at_routine(entry, &self.controls[Routine::Prepare as usize], None);
         // Routines keep some state of their own after the arguments.
-        self.memory.registers = self.memory.registers.max(self.database[id].functor.arity() + 8).min(1 << 16);
+        self.room.registers = self.room.registers.max(self.database[id].functor.arity() + 8).min(1 << 16);
         entry
     }
 

@@ -161,7 +161,7 @@ impl Machine {
         }
         let head = heap.compound(Atom::CALL, &parameters);
         let clause = heap.compound(Atom::NECK, &[head, goals[0]]);
-        self.memory.registers = self.memory.registers.max(arity);
+        self.room.registers = self.room.registers.max(arity);
         let entry = self.compile(Source { heap, arity, clauses: vec![(clause, module)] }, false, false)?;
         if self.links.shapes.len() == SHAPES {
             self.forget_shapes();

@@ -25,6 +25,7 @@ mod link;
 mod marks;
 mod memory;
 mod metacall;
+mod poll;
 pub mod profiler;
 mod purity;
 mod query;
@@ -89,7 +90,8 @@ pub struct Machine {
     trail: Vec<u64>,
     /// Working space for unification.
     pairs: Vec<(Cell, Cell)>,
-    memory: memory::Policy,
+    room: memory::Room,
+    policy: poll::Policy,
     interrupter: Interrupter,
     shield: interrupt::Shield,
     builtins: Arc<[(Builtin, Functor)]>,
@@ -136,7 +138,8 @@ pub struct Settings {
 #[derive(Clone, Copy)]
 pub struct TierSettings {
     pub(crate) new: NewTier,
-    /// Runs the current entry's native code through a trampoline, and returns where to interpret from unless that is another entry.
+    /// Runs the current entry's native code through a trampoline,
+    /// and returns where to interpret from unless that is another entry.
     pub(crate) enter: fn(&mut Machine, usize) -> Option<Address>,
     /// How many times an entry is interpreted before it is offered to the tier.
     pub(crate) threshold: u32,
@@ -208,7 +211,8 @@ impl Machine {
             stack: Vec::new(),
             trail: Vec::new(),
             pairs: Vec::new(),
-            memory: memory::Policy::default(),
+            room: memory::Room::default(),
+            policy: poll::Policy::default(),
             interrupter,
             shield: interrupt::Shield::None,
             controls: routines::controls(builtins.len()),

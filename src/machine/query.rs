@@ -34,7 +34,7 @@ impl Machine {
         if self.open_queries == 0 {
             self.refresh_tables();
         }
-        let in_use = if self.open_queries == 0 { 0 } else { self.memory.registers };
+        let in_use = if self.open_queries == 0 { 0 } else { self.room.registers };
         let query = Query {
             goal: Some(goal),
             is_over: false,

@@ -129,7 +129,8 @@ impl Cell {
     /// Whether this word holds the index of another, and so changes when that one moves.
     #[inline]
     pub const fn is_pointer(self) -> bool {
-        !self.is_immediate() && !self.is(Tag::Header)
+        const OTHERS: u64 = 1 << Tag::Atom as u64 | 1 << Tag::Integer as u64 | 1 << Tag::Header as u64;
+        OTHERS >> (self.0 & Self::TAG_MASK) & 1 == 0
     }
 
     #[inline]
@@ -181,7 +182,7 @@ impl Cell {
     /// This word as it reads once the cells that it points into have moved up by `distance`.
     #[inline]
     pub const fn shifted(self, distance: usize) -> Cell {
-        if self.is_pointer() { Cell(self.0 + ((distance as u64) << Self::TAG_BITS)) } else { self }
+        Cell(self.0.wrapping_add(self.is_pointer() as u64 * ((distance as u64) << Self::TAG_BITS)))
     }
 }
 

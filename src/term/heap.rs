@@ -128,15 +128,18 @@ impl Heap {
     /// Copies in a self-contained run of cells, such as a [`Term`](super::Term)'s, and returns its first as a term.
     #[inline]
     pub fn load(&mut self, cells: &[Cell]) -> Cell {
-        let (base, mut raw) = (self.cells.len(), 0);
+        let (base, mut has_boxes) = (self.cells.len(), false);
+        // Most terms have no raw words, and without a care for those this loop has no branch.
         self.cells.extend(cells.iter().map(|&cell| {
-            if raw > 0 {
-                raw -= 1;
-                return cell;
-            }
-            raw = cell.raw_words();
+            has_boxes |= cell.is_box_header();
             cell.shifted(base)
         }));
+        let mut next = if has_boxes { 0 } else { cells.len() };
+        while let Some(cell) = cells.get(next) {
+            let raw = next + 1..next + 1 + cell.raw_words();
+            raw.clone().for_each(|at| self.cells[base + at] = cells[at]);
+            next = raw.end;
+        }
         self.cells[base]
     }
 

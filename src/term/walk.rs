@@ -48,10 +48,14 @@ pub fn variables(cells: &[Cell], term: Cell) -> Vec<Cell> {
 }
 
 pub fn is_ground(cells: &[Cell], term: Cell) -> bool {
-    each_variable(cells, term, |_| ControlFlow::Break(())).is_continue()
+    first_variable(cells, term).is_none()
 }
 
-fn each_variable(cells: &[Cell], term: Cell, mut visit: impl FnMut(Cell) -> ControlFlow<()>) -> ControlFlow<()> {
+pub fn first_variable(cells: &[Cell], term: Cell) -> Option<Cell> {
+    each_variable(cells, term, ControlFlow::Break).break_value()
+}
+
+fn each_variable(cells: &[Cell], term: Cell, mut visit: impl FnMut(Cell) -> ControlFlow<Cell>) -> ControlFlow<Cell> {
     let mut revisits = Revisits::new(cells);
     let mut pending: SmallVec<[Cell; 32]> = smallvec![term];
     while let Some(term) = pending.pop() {

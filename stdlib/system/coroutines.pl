@@ -67,7 +67,7 @@ awaited(Condition) -->
     ;   { Condition = nonvar(Term) }
     ->  ( { var(Term) } -> [Term] ; [] )
     ;   { Condition = ground(Term) }
-    ->  ( { term_variables(Term, [First|_]) } -> [First] ; [] )
+    ->  ( { nonground(Term, First) } -> [First] ; [] )
     ;   { Condition = ?=(Left, Right) }
     ->  ( { unifiable(Left, Right, [First|Rest]), term_variables([First|Rest], Own) } -> items(Own) ; [] )
     ;   { Condition = (Left, Right) }

@@ -4,6 +4,7 @@
 //! usual patterns give; they mean nothing but their instructions, one after another.
 #![allow(unsafe_code)]
 
+use std::cmp::Reverse;
 use std::hint::{assert_unchecked, unreachable_unchecked};
 use std::sync::LazyLock;
 
@@ -11,12 +12,9 @@ use super::evaluator::{Evaluator, Left};
 use crate::compile::{Instruction, Line};
 use crate::machine::step::{Kind, only};
 
-/// The kinds in a run, and its number.
-type Fusion = (&'static [Kind], u8);
-
 macro_rules! fusions {
     ($($number:literal $($kind:ident)+,)*) => {
-        const FUSIONS: &[Fusion] = &[$((&[$(Kind::$kind),+], $number)),*];
+        const FUSIONS: &[(&[Kind], u8)] = &[$((&[$(Kind::$kind),+], $number)),*];
 
         /// Runs until control leaves the code.
         ///
@@ -106,22 +104,42 @@ fusions! {
     186 LoadSlot Unify Deallocate Proceed, 187 Deallocate Proceed, 188 Deallocate Execute,
 }
 
-/// The runs, by the kind that they start with.
-static BY_FIRST_KIND: LazyLock<Vec<Vec<Fusion>>> = LazyLock::new(|| {
+/// A run with a byte for each of its kinds, the first lowest.
+#[derive(Clone, Copy)]
+struct Pattern {
+    kinds: u64,
+    length: usize,
+    number: u8,
+}
+
+/// The runs that start with each kind, longest first.
+static PATTERNS: LazyLock<Vec<Vec<Pattern>>> = LazyLock::new(|| {
     let mut groups = vec![Vec::new(); FUSIONS.iter().filter(|(run, _)| run.len() == 1).count()];
-    FUSIONS.iter().for_each(|&(run, number)| groups[run[0] as usize].push((run, number)));
+    for &(run, number) in FUSIONS {
+        groups[run[0] as usize].push(Pattern { kinds: run.iter().rfold(0, put_ahead), length: run.len(), number });
+    }
+    groups.iter_mut().for_each(|group| group.sort_by_key(|pattern| Reverse(pattern.length)));
     groups
 });
 
+/// No kind's byte is 0, which stands for the end.
+fn put_ahead(kinds: u64, kind: &Kind) -> u64 {
+    kinds << u8::BITS | (*kind as u64 + 1)
+}
+
 /// Gives each line the run that takes the fewest dispatches from there on.
 pub fn fuse(lines: &mut [Line]) {
-    let kinds: Vec<Kind> = lines.iter().map(|line| Kind::of(&line.instruction)).collect();
-    let mut dispatches = vec![0; lines.len() + 1];
+    let (mut dispatches, mut ahead, patterns) = (vec![0; lines.len() + 1], 0, &*PATTERNS);
     for (position, line) in lines.iter_mut().enumerate().rev() {
-        let ahead = &kinds[position..];
-        let runs = BY_FIRST_KIND[ahead[0] as usize].iter().filter(|(run, _)| ahead.starts_with(run));
-        let best = runs.min_by_key(|(run, _)| (dispatches[position + run.len()], std::cmp::Reverse(run.len())));
-        let &(run, fusion) = best.expect("each kind is a run by itself");
-        (line.fusion, dispatches[position]) = (fusion, 1 + dispatches[position + run.len()]);
+        let (kind, mut fewest) = (Kind::of(&line.instruction), u32::MAX);
+        ahead = put_ahead(ahead, &kind);
+        for pattern in &patterns[kind as usize] {
+            let is_here = (ahead ^ pattern.kinds).trailing_zeros() >= u8::BITS * pattern.length as u32;
+            if is_here && dispatches[position + pattern.length] < fewest {
+                (line.fusion, fewest) = (pattern.number, dispatches[position + pattern.length]);
+            }
+        }
+        assert!(fewest < u32::MAX, "{kind:?} is not a run by itself");
+        dispatches[position] = fewest + 1;
     }
 }

@@ -1,9 +1,11 @@
 //! The instructions that look at terms and bind nothing.
 
 use super::forks::{CLASH, HARD, INSIDE, LEFT, LOOP, OUTCOME, RIGHT, SHALLOW, UNUSUAL, arm};
-use super::terms::{compare_words, follow, set_and_leave};
+use super::unify::{compare_words, follow, set_and_leave};
 use super::{Destination, Emitter, Flow, Operator, Tags};
-use super::{bit_of_set, compare_to, give_up, give_up_if, has_any_tag, has_tag, lacks_tag, with};
+use super::{
+    arity_in, bit_of_set, compare_to, give_up, give_up_if, has_any_tag, has_tag, lacks_tag, nth_argument, with,
+};
 use crate::compile::{Label, Orderings, Register, Types};
 use crate::machine::registers::{Area, root};
 use crate::machine::unify::GLANCED_ARGUMENTS;
@@ -90,13 +92,6 @@ pub fn jump_if_clash<E: Emitter>(e: &mut E, left: Register, right: Register, tar
     Ok(())
 }
 
-/// `number` is a small integer, from 1 to the arity of the compound `term`.
-#[inline(always)]
-pub fn nth_argument<E: Emitter>(e: &mut E, term: E::Word, number: E::Word) -> E::Word {
-    let at = e.compute(Operator::Add, term, number);
-    e.load(Area::Heap, at, -(Tag::Compound as i32 + Tag::Integer as i32))
-}
-
 #[inline(always)]
 pub fn test_identical<E: Emitter>(e: &mut E, left: Register, right: Register, wanted: bool, fail: Label) -> Flow<E> {
     let (left, right, fail) = (e.get(left), e.get(right), Destination::Label(fail));
@@ -174,13 +169,6 @@ pub fn decompose<E: Emitter>(e: &mut E, name: Register, arity: Register, term: R
     e.hand_over_if(other)?;
     let zero = e.constant(Cell::small(0).0);
     give(e, term, zero)
-}
-
-/// A functor's low half is its arity times 16, plus a tag that halves to an integer's.
-#[inline(always)]
-pub fn arity_in<E: Emitter>(e: &mut E, header: E::Word) -> E::Word {
-    let low_half = with(e, Operator::And, header, u32::MAX.into());
-    with(e, Operator::ShiftRight, low_half, 1)
 }
 
 #[inline(always)]

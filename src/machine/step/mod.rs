@@ -17,9 +17,11 @@ mod emitter;
 mod forks;
 mod inspect;
 mod terms;
+mod unify;
 
 pub use emitter::{Destination, Emitter, Features, Flow, Operator, Tags};
 
+use super::registers::Area;
 use crate::compile::{Instruction, Orderings};
 use crate::term::{Cell, Tag};
 
@@ -64,7 +66,7 @@ instructions! { e;
     Load { to, from, offset } => terms::load(e, to, from, offset),
     LoadSlot { to, slot } => control::load_slot(e, to, slot),
     StoreSlot { slot, from } => control::store_slot(e, slot, from),
-    Resolve { to, from } => terms::resolve_register(e, to, from),
+    Resolve { to, from } => unify::resolve_register(e, to, from),
 
     Open { to, tag } => terms::open(e, to, tag),
     OpenCompound { to, functor } => terms::open(e, to, Tag::Compound).and(terms::push_constant(e, functor.cell())),
@@ -73,11 +75,11 @@ instructions! { e;
     PushNext { tag } => terms::push_next(e, tag),
     PushVariable { to } => terms::push_variable(e, to),
 
-    GetConstant { from, value, fail } => terms::get_constant(e, from, value, fail),
-    GetList { to, from, head, tail, on_variable, fail } => terms::get_list(e, [to, from, head, tail], on_variable, fail),
-    GetCompound { to, from, functor, on_variable, fail } => terms::get_compound(e, [to, from], functor, on_variable, fail),
-    Bind { variable, value } => terms::bind_register(e, variable, value),
-    Unify { left, right, undoes, fail } => terms::unify(e, [left, right], undoes, fail),
+    GetConstant { from, value, fail } => unify::get_constant(e, from, value, fail),
+    GetList { to, from, head, tail, on_variable, fail } => unify::get_list(e, [to, from, head, tail], on_variable, fail),
+    GetCompound { to, from, functor, on_variable, fail } => unify::get_compound(e, [to, from], functor, on_variable, fail),
+    Bind { variable, value } => unify::bind_register(e, variable, value),
+    Unify { left, right, undoes, fail } => unify::unify(e, [left, right], undoes, fail),
 
     TestType { from, types, fail } => inspect::test_type(e, from, types, fail),
     TestWoken { fail } => inspect::test_woken(e, fail),
@@ -181,4 +183,18 @@ fn bit_of_set<E: Emitter>(e: &mut E, word: E::Word, set: u8) -> E::Word {
     let set = e.constant(u64::from_ne_bytes([set; 8]));
     let shifted = e.compute(Operator::ShiftRight, set, word);
     with(e, Operator::And, shifted, 1)
+}
+
+/// `number` is a small integer, from 1 to the arity of the compound `term`.
+#[inline(always)]
+fn nth_argument<E: Emitter>(e: &mut E, term: E::Word, number: E::Word) -> E::Word {
+    let at = e.compute(Operator::Add, term, number);
+    e.load(Area::Heap, at, -(Tag::Compound as i32 + Tag::Integer as i32))
+}
+
+/// A functor's low half is its arity times 16, plus a tag that halves to an integer's.
+#[inline(always)]
+fn arity_in<E: Emitter>(e: &mut E, header: E::Word) -> E::Word {
+    let low_half = with(e, Operator::And, header, u32::MAX.into());
+    with(e, Operator::ShiftRight, low_half, 1)
 }

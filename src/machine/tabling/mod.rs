@@ -15,7 +15,7 @@ use super::selection::Action;
 use crate::compile::EntryId;
 use crate::error::Error;
 use crate::term::{Atom, Cell, Functor, Term, Terms, variables};
-use table::{Consumer, Table};
+use table::Table;
 
 #[derive(Default)]
 pub struct Tables {
@@ -55,6 +55,15 @@ impl Tables {
     pub(super) fn each_term(&self, mut visit: impl FnMut(&[Cell])) {
         self.by_goal.keys().for_each(|(_, goal)| visit(goal.cells()));
         self.tables.iter().for_each(|table| table.each_term(&mut visit));
+    }
+
+    /// Changes a table, and keeps count of the memory.
+    #[inline]
+    fn change<T>(&mut self, number: usize, change: impl FnOnce(&mut Table) -> T) -> T {
+        self.bytes -= self.tables[number].bytes();
+        let result = change(&mut self.tables[number]);
+        self.bytes += self.tables[number].bytes();
+        result
     }
 
     fn wake(&mut self, number: usize) {
@@ -156,29 +165,32 @@ impl Machine {
         };
         let suspended = self.heap.compound(Atom::MINUS, &[template, frames]);
         let suspended = Term::new(&self.heap, suspended);
-        tables.tables[number].consumers.push(Consumer { suspended, next_answer: 0 });
+        tables.change(number, |table| table.suspend(suspended));
         tables.wake(number);
         for waiting in tables.incomplete.iter_mut().rev().take_while(|waiting| waiting.depends_on > position) {
             waiting.depends_on = position;
         }
+        self.ensure_memory(0)?;
         Ok(self.fail())
     }
 
     pub(super) fn new_answer(&mut self) -> Result<EntryId, Error> {
         let destination = self.pop_frame();
         let [number, answer] = self.heap.matching(destination, Atom::MINUS).ok_or_else(Error::instantiation)?;
-        let table = &mut self.tables.tables[number.index()];
-        let before = table.bytes();
-        if table.is_full() {
+        if self.tables.tables[number.index()].is_full() {
             return Err(Error::resource("memory"));
         }
         // A moded table's answers are `Key-Values`.
-        match self.heap.matching(answer, Atom::MINUS) {
-            Some([key, _]) => table.replace(&self.heap, key, answer),
-            None if table.add(&self.heap, answer) => {}
-            None => return Ok(self.fail()),
+        let is_new = self.tables.change(number.index(), |table| match self.heap.matching(answer, Atom::MINUS) {
+            Some([key, _]) => {
+                table.replace(&self.heap, key, answer);
+                true
+            }
+            None => table.add(&self.heap, answer),
+        });
+        if !is_new {
+            return Ok(self.fail());
         }
-        self.tables.bytes += table.bytes() - before;
         self.tables.wake(number.index());
         self.ensure_memory(0)?;
         Ok(self.fail())
@@ -204,8 +216,9 @@ impl Machine {
                 self.suspend_iteration(Routine::Feed, 0, [template, Cell::count(table), Cell::count(consumer)])?;
                 return Ok(self.fail());
             }
-            let Tables { incomplete, tables, .. } = &mut self.tables;
-            incomplete.drain(position..).for_each(|finished| tables[finished.table].complete());
+            for finished in self.tables.incomplete.split_off(position) {
+                self.tables.change(finished.table, Table::complete);
+            }
         }
         self.pop_choice();
         self.use_table(number, template)

@@ -8,6 +8,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::machine::spread;
 use crate::term::{Cell, Term, Terms, copy_into};
 
+/// About what a small `Term` takes, with its place in a table.
+const TERM_BYTES: usize = 256;
+
 #[derive(Default)]
 pub struct Table {
     /// The answers, end to end. Answer `i` ends at `ends[i]`.
@@ -18,6 +21,8 @@ pub struct Table {
     /// With modes: the present answer for each key, and the answers that better ones have replaced.
     best: FxHashMap<Term, usize>,
     replaced: fixedbitset::FixedBitSet,
+    /// What `best` and the consumers take.
+    other_bytes: usize,
     pub consumers: Vec<Consumer>,
     /// The consumers before this one have had every answer.
     pub first_hungry: usize,
@@ -35,7 +40,7 @@ pub struct Consumer {
 
 impl Table {
     pub fn bytes(&self) -> usize {
-        8 * self.cells.len() + 16 * self.ends.len()
+        8 * self.cells.len() + 24 * self.ends.len() + self.other_bytes
     }
 
     /// Whether one more answer, however large, might not be counted in 32 bits.
@@ -74,11 +79,17 @@ impl Table {
 
     /// Adds an answer in place of any with the same key.
     pub fn replace(&mut self, heap: &[Cell], key: Cell, answer: Cell) {
-        if let Some(old) = self.best.insert(Term::new(heap, key), self.ends.len()) {
-            self.replaced.grow_and_insert(old);
+        match self.best.insert(Term::new(heap, key), self.ends.len()) {
+            Some(old) => self.replaced.grow_and_insert(old),
+            None => self.other_bytes += TERM_BYTES,
         }
         copy_into(heap, answer, &mut self.cells);
         self.ends.push(self.cells.len() as u32);
+    }
+
+    pub fn suspend(&mut self, suspended: Term) {
+        self.other_bytes += TERM_BYTES + 8 * suspended.cells().len();
+        self.consumers.push(Consumer { suspended, next_answer: 0 });
     }
 
     pub fn best(&self, key: &Term) -> Option<&[Cell]> {

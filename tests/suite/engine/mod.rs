@@ -178,3 +178,25 @@ fn unifying_wide_terms_stays_inside_the_trail() {
     let options = Options { execution: hindsight::engine::Execution::Checked, ..Options::default() };
     assert_eq!(binding(&mut engine_with(program, options), "run(Last)."), "end");
 }
+
+#[test]
+fn code_streams_and_waiting_calls_count_against_the_memory_limit() {
+    let program = "
+        code(N) :- assertz((rule(N, X) :- !, ( X = a ; X = b ; X = c ), atom(X), rule(N, X))), \\+ rule(N, d).
+        :- table waits/0.
+        waits :- numlist(1, 1000, L), between(1, inf, _), waits, is_list(L).";
+    for goal in ["between(1, inf, N), code(N), fail", "waits", "between(1, inf, _), open_string(text, _), fail"] {
+        let mut engine = engine_with(program, small());
+        assert_eq!(
+            binding(&mut engine, &format!("X = X, catch(({goal}), error(X, _), true).")),
+            "resource_error(memory)"
+        );
+    }
+}
+
+#[test]
+fn an_asserted_single_sided_rule_matches_and_commits() {
+    let query = "X = X, assertz((kind(f(_), K) => K = f)), asserta((kind(g, K) => K = g)), kind(f(1), A), kind(g, B),
+        catch(kind(_, _), error(existence_error(C, _), _), true), X = [A, B, C].";
+    assert_eq!(binding(&mut engine_with("", Options::default()), query), "[f,g,matching_rule]");
+}
