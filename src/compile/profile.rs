@@ -45,6 +45,11 @@ impl Profile {
         self.state(fork) >> u8::from(holds) & 1 == 1
     }
 
+    /// How many forks have gone both ways.
+    pub fn open_forks(&self) -> usize {
+        self.forks.iter().filter(|state| state.load(Relaxed) & WAYS == WAYS).count()
+    }
+
     pub fn mostly_holds(&self, fork: Fork) -> bool {
         self.state(fork) > WAYS
     }

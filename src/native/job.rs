@@ -31,7 +31,7 @@ pub struct Job {
 pub struct Part {
     pub code: Arc<Code>,
     pub position: usize,
-    /// How many of its instructions are to be compiled.
+    /// How many of its instructions are to be compiled. One that goes many ways counts as several.
     pub size: usize,
     /// The entries that they name.
     pub mentions: Vec<EntryId>,
@@ -71,7 +71,7 @@ impl Job {
             if seen.put(position) || !self.compiles(line) {
                 continue;
             }
-            part.size = Some(part.size + 1).filter(|&size| size <= most)?;
+            part.size = Some(part.size + 1 + line.profile.open_forks().pow(2)).filter(|&size| size <= most)?;
             pending.extend(line.instruction.successors(position));
             match line.instruction {
                 Instruction::Call { target, continuation, .. } => part.mentions.extend([target, continuation]),
