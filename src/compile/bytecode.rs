@@ -21,6 +21,8 @@ pub struct Code {
     pub registers: usize,
     /// The size of its largest frame.
     pub slots: u16,
+    /// The atoms and functors of its clauses, which it may outlive.
+    pub names: Box<[Cell]>,
     /// What it was made from, if it has entries that may need to be made again.
     pub(super) body: Option<Body>,
     pub(super) live: OnceLock<Vec<RegisterSet>>,
@@ -30,7 +32,7 @@ impl Code {
     /// About how much memory it takes, with its entries.
     pub fn bytes(&self) -> usize {
         let source = self.body.as_ref().map_or(0, |body| 16 * body.heap.len());
-        size_of::<Code>() + size_of_val(&self.lines[..]) + 256 * self.entries.len() + source
+        size_of::<Code>() + size_of_val(&self.lines[..]) + size_of_val(&*self.names) + 256 * self.entries.len() + source
     }
 
     pub fn live_before(&self, position: usize) -> RegisterSet {

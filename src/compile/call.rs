@@ -14,8 +14,9 @@ use super::{EntryId, FrameShape, Instruction, Register, Slot};
 use crate::term::{Cell, variables};
 
 /// The code already made for what follows a call, by goal and frame layout, beside the position of its `Allocate`.
-/// Indexing compiles the start of a clause several times, and this lets the copies share the rest.
-pub type Continuations = FxHashMap<(*const Goal, Vec<(Cell, Slot)>), (EntryId, usize)>;
+/// Indexing compiles the start of a clause several times, and this lets the copies share the rest. The layout includes the
+/// first free slot, since a choicepoint may need those below it though this path does not.
+pub type Continuations = FxHashMap<(*const Goal, Vec<(Cell, Slot)>, usize), (EntryId, usize)>;
 
 impl Generator<'_> {
     /// Breaks if the code that follows exists already. That is only looked for under a `shared` goal.
@@ -32,7 +33,7 @@ impl Generator<'_> {
         let frame = self.save(needed);
         self.state.forget_registers(self.first_temporary, needed);
         let live = self.state.live_slots();
-        let key = shared.map(|goal| (std::ptr::from_ref(goal), live));
+        let key = shared.map(|goal| (std::ptr::from_ref(goal), live, self.state.next_slot));
         if let Some(&(continuation, original)) = key.as_ref().and_then(|key| self.continuations.get(key)) {
             if let Some(Instruction::Allocate { slots }) = *self.code.at(original) {
                 self.widen_frame(slots.into());

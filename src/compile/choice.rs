@@ -5,7 +5,7 @@
 
 use super::goal::{Choice, Goal, Later, variables_of};
 use super::sequence::{End, Generator};
-use super::state::{Fact, State};
+use super::state::State;
 use super::{Instruction, Label, Register};
 
 /// The tests before a branch's cut.
@@ -110,7 +110,7 @@ impl Generator<'_> {
         let mut resumed = State { next_register: self.first_temporary, ..State::default() };
         resumed.places.clone_from(&self.state.places);
         for (&register, &fact) in self.state.facts.iter().filter(|(register, _)| register.0 < saved) {
-            resumed.facts.insert(register, if let Fact::Key(key, _) = fact { Fact::Key(key, None) } else { fact });
+            resumed.facts.insert(register, fact.without_arguments());
         }
         (resumed, saved)
     }

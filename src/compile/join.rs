@@ -95,10 +95,20 @@ impl Generator<'_> {
                     self.deallocate();
                 }
             }
-            None => join.outputs.iter().for_each(|&(output, place)| match place.register {
-                Some(to) => self.put(to, output),
-                None => _ = self.store(output),
-            }),
+            None => {
+                // A detour inside this one brings a variable back only to the register that it has moved to.
+                let kept = join
+                    .detour
+                    .iter()
+                    .flat_map(|detour| &detour.registers)
+                    .map(|&(variable, to)| (variable, to.into()));
+                for (variable, place) in kept.chain(join.outputs.iter().copied()) {
+                    match place.register {
+                        Some(to) => self.put(to, variable),
+                        None => _ = self.store(variable),
+                    }
+                }
+            }
         }
         join.next_slot = join.next_slot.max(self.state.next_slot);
         self.code.emit(Instruction::Jump { target: join.label });

@@ -33,7 +33,7 @@ pub use liveness::RegisterSet;
 pub use profile::{Fork, Profile};
 pub use resume::{Resumption, resume};
 
-use crate::term::{Atom, Cell, Functor, Heap};
+use crate::term::{Atom, Cell, Functor, Heap, has_few_repeats};
 use body::Normaliser;
 use goal::Body;
 use sequence::Generator;
@@ -120,16 +120,20 @@ pub enum CompileError {
     NotCallable,
     #[error("control constructs nest more than {MAX_NESTING} deep")]
     TooDeep,
-    #[error("a clause has too many variables")]
+    #[error("a clause has too many variables, or repeats its parts too often")]
     TooLarge,
 }
 
 pub fn compile(source: Source, options: Options, linker: &mut dyn Linker) -> Result<Code, CompileError> {
+    if !source.clauses.iter().all(|&(clause, _)| has_few_repeats(&source.heap, clause)) {
+        return Err(CompileError::TooLarge);
+    }
     let body = Normaliser::run(source, options, linker)?;
     generate(body, linker)
 }
 
 fn generate(body: Body, linker: &mut dyn Linker) -> Result<Code, CompileError> {
     let code = Generator::run(&body, &mut || linker.new_entry(), None).finish()?;
-    Ok(Code { body: (code.entries.len() > 1).then_some(body), ..code })
+    let names = body.heap.iter().copied().filter(|cell| cell.name().is_some()).collect();
+    Ok(Code { names, body: (code.entries.len() > 1).then_some(body), ..code })
 }

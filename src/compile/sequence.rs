@@ -167,8 +167,9 @@ impl<'a> Generator<'a> {
 
     fn builtin(&mut self, builtin: BuiltinId, operands: &[Cell]) {
         let registers: Vec<Register> = operands.iter().map(|&operand| self.value(operand)).collect();
-        // A built-in may bind and then fail.
+        // A built-in may bind and then fail, and may change a term's arguments.
         self.state.note_binding();
+        self.state.facts.values_mut().for_each(|fact| *fact = fact.without_arguments());
         self.call_builtin(builtin, &registers);
     }
 

@@ -57,6 +57,12 @@ pub enum Fact {
     Key(Cell, Option<Register>),
 }
 
+impl Fact {
+    pub fn without_arguments(self) -> Fact {
+        if let Fact::Key(key, _) = self { Fact::Key(key, None) } else { self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
     Register(Register),

@@ -1,8 +1,8 @@
 //! Collecting the atoms that a long query makes and drops.
 //!
-//! Rust code outside the machine may hold any atom that it has seen, so only those made since the outermost query was
-//! last resumed can go, unless its caller says that it holds none. The search for them follows a collection of the heap,
-//! and is conservative: any word that looks like an atom keeps it.
+//! Rust code outside the machine may hold any atom that it has seen, so only those made since the running query was
+//! last resumed can go, unless it is the outermost and its caller says that it holds none. The search for them follows a
+//! collection of the heap, and is conservative: any word that looks like an atom keeps it.
 
 use fixedbitset::FixedBitSet;
 
@@ -28,6 +28,7 @@ impl Machine {
         scan(self.bags.cells());
         self.tables.each_term(&mut scan);
         self.globals.each_term(&mut scan);
+        self.entries.codes().for_each(|code| scan(&code.names));
         for id in self.database.ids() {
             let predicate = &self.database[id];
             scan(&[predicate.module.into(), predicate.functor.cell()]);
@@ -37,7 +38,7 @@ impl Machine {
         operators.chain(self.database.modules.keys().copied()).for_each(|name| scan(&[name.into()]));
         self.world.sources.iter().filter_map(|source| source.module).for_each(|module| scan(&[module.into()]));
         self.database.modules.values().flat_map(|module| &module.exports).for_each(|export| scan(&[export.cell()]));
-        self.atoms.sweep(|atom| used.contains(atom.index()));
+        self.atoms.sweep(self.horizon.young_atoms, |atom| used.contains(atom.index()));
         2 * self.atoms.young() + ATOM_BATCH + work / 4
     }
 }

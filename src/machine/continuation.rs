@@ -18,7 +18,10 @@ impl Machine {
         while record > self.base && !self.entries.frame(entry).is_some_and(|frame| frame.is_in_condition) {
             let slots = self.entries.live_slots(entry).unwrap_or_default().iter();
             let values = slots.map(|slot| Cell(self.word(record, frame::slot(slot.0)) as u64));
-            let fields: Vec<Cell> = std::iter::once(Cell::count(entry.0 as usize)).chain(values).collect();
+            let mut fields: Vec<Cell> = std::iter::once(Cell::count(entry.0 as usize)).chain(values).collect();
+            if entry == Routine::CatchExit.entry() {
+                fields.extend(self.catcher_of(record)?);
+            }
             let saved = self.heap.compound(Atom::NODE, &fields);
             frames = self.heap.partial_list([saved], frames);
             if entry == delimiter.entry() {
@@ -51,6 +54,9 @@ impl Machine {
                 .flat_map(|frame| &frame.levels)
                 .for_each(|slot| put(frame::slot(slot.0), level.0));
             (self.registers.frame, self.registers.continuation, frames) = (end, entry.0 as usize, rest);
+            if entry == Routine::CatchExit.entry() {
+                self.mark_catch([self.heap[first + 1], self.heap[first + 2]])?;
+            }
         }
         Ok(())
     }

@@ -46,7 +46,7 @@ pub struct Entries {
     details: Vec<Detail>,
     free: Vec<EntryId>,
     retired: Vec<Arc<Code>>,
-    retired_natives: Vec<NativeOwner>,
+    retired_natives: Vec<(u64, NativeOwner)>,
     stub: usize,
     /// How many times new code is visited before the tier hears of it.
     threshold: u32,
@@ -54,6 +54,8 @@ pub struct Entries {
     pub epoch: u64,
     /// The memory that the code takes.
     pub bytes: usize,
+    /// How many times code of either kind has been installed.
+    pub installations: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -73,7 +75,9 @@ struct Detail {
     frame: Option<FrameShape>,
     /// Whether a routine stands in for the code, which is kept only to be compiled again.
     is_outdated: bool,
-    native: Option<NativeOwner>,
+    /// When its code was installed, and when its native code was.
+    installed: u64,
+    native: Option<(u64, NativeOwner)>,
     /// The entries whose native code may hold a copy of this one's.
     dependants: Vec<EntryId>,
     progress: Progress,
@@ -93,7 +97,19 @@ pub struct Progress {
 impl Entries {
     pub fn new(threshold: u32) -> Entries {
         let (starts, natives, details, free, retired, retired_natives) = Default::default();
-        Entries { starts, natives, details, free, retired, retired_natives, stub: 0, threshold, epoch: 0, bytes: 0 }
+        Entries {
+            starts,
+            natives,
+            details,
+            free,
+            retired,
+            retired_natives,
+            stub: 0,
+            threshold,
+            epoch: 0,
+            bytes: 0,
+            installations: 0,
+        }
     }
 
     pub fn allocate(&mut self, predicate: Option<PredicateId>) -> EntryId {
@@ -139,6 +155,11 @@ impl Entries {
 
     pub fn code(&self, entry: EntryId) -> Option<&(Arc<Code>, usize)> {
         self.details[entry.0 as usize].code.as_ref()
+    }
+
+    /// All the code that is installed, retired or not.
+    pub fn codes(&self) -> impl Iterator<Item = &Code> {
+        self.details.iter().filter_map(|detail| detail.code.as_ref().filter(|code| code.1 == 0)).map(|code| &*code.0)
     }
 
     /// Whether an entry runs bytecode.
@@ -200,6 +221,8 @@ impl Entries {
     pub fn install(&mut self, mut code: Code) -> EntryId {
         fuse(&mut code.lines);
         self.bytes += code.bytes();
+        self.installations += 1;
+        self.details[code.entries[0].id.0 as usize].installed = self.installations;
         let code = Arc::new(code);
         for point in &code.entries {
             self.point_at_code(point.id, &code, point.position);
@@ -233,10 +256,12 @@ impl Entries {
         (0..self.count() as u32).for_each(|entry| self.withdraw_native(EntryId(entry)));
     }
 
-    /// Frees the retired code that neither has an entry `in_use` nor holds `running`. No native code may be running.
-    pub fn reclaim(&mut self, in_use: &FixedBitSet, running: Address) {
+    /// Frees the retired code that neither has an entry `in_use` nor holds `running`. The first installations are
+    /// `spared`, and no later native code may be running.
+    pub fn reclaim(&mut self, in_use: &FixedBitSet, running: Address, spared: u64) {
         for code in std::mem::take(&mut self.retired) {
-            let is_running = code.lines.as_ptr_range().contains(&running.pointer());
+            let is_running = code.lines.as_ptr_range().contains(&running.pointer())
+                || self.details[code.entries[0].id.0 as usize].installed <= spared;
             if is_running || code.entries.iter().any(|point| in_use.contains(point.id.0 as usize)) {
                 self.retired.push(code);
                 continue;
@@ -247,7 +272,7 @@ impl Entries {
                 self.free.push(point.id);
             }
         }
-        self.retired_natives.clear();
+        self.retired_natives.retain(|&(installed, _)| installed <= spared);
     }
 }
 
@@ -276,7 +301,8 @@ impl Entries {
         }
         let index = entry.0 as usize;
         self.natives[index] = address;
-        self.retired_natives.extend(self.details[index].native.replace(owner));
+        self.installations += 1;
+        self.retired_natives.extend(self.details[index].native.replace((self.installations, owner)));
         self.starts[index] = Start { countdown: 0, is_native: true, ..self.starts[index] };
     }
 }

@@ -15,11 +15,24 @@ impl Machine {
         if self.retriever.is_on() {
             self.pin_until_return()?;
         }
-        let goal = std::mem::replace(&mut self.registers.x[0], Cell::NIL);
+        let [goal, ball, recovery] = self.first_arguments();
         self.push_frame(Routine::CatchExit, Cell::NIL)?;
-        self.push_choice(Routine::CatchMarker, 3)?;
-        self.registers.x[0] = goal;
-        self.call(0)
+        self.mark_catch([ball, recovery])?;
+        self.call_in(Atom::USER, goal)
+    }
+
+    /// Pushes the choicepoint of the catch whose frame is the present one. It holds the ball and the recovery goal.
+    #[inline]
+    pub(super) fn mark_catch(&mut self, catcher: [Cell; 2]) -> Result<(), Error> {
+        self.suspend_iteration(Routine::CatchMarker, 0, catcher)
+    }
+
+    /// What the choicepoint of the catch with this frame holds.
+    pub(super) fn catcher_of(&self, frame: usize) -> Option<[Cell; 2]> {
+        let mut markers =
+            self.choices(frame).filter(|&record| self.alternative_of(record) == Routine::CatchMarker.entry());
+        let marker = markers.find(|&record| self.word(record, choice::FRAME) == frame)?;
+        Some([0, 1].map(|number| Cell(self.word(marker, choice::register(number)) as u64)))
     }
 
     pub(super) fn catch_exit(&mut self) -> Result<EntryId, Error> {
@@ -67,7 +80,7 @@ impl Machine {
                 if running == catcher {
                     self.resume_choice();
                     let ball = self.heap.load(ball.cells());
-                    if self.unify(ball, self.registers.x[1]) {
+                    if self.unify(ball, self.registers.x[0]) {
                         return self.recover(record);
                     }
                 }
@@ -91,7 +104,7 @@ impl Machine {
         self.pop_frame();
         self.bags.abandon(record);
         self.release_memory();
-        self.registers.x[0] = self.registers.x[2];
+        self.registers.x[0] = self.registers.x[1];
         let (_, recovery) = self.strip_module(Atom::USER, self.registers.x[0]);
         if recovery == Atom::TRUE.into() { self.succeed() } else { Routine::Call.entry() }
     }

@@ -5,7 +5,7 @@ use super::registers::{choice, frame};
 use super::routines::Routine;
 use super::{Builtin, Machine, Run};
 use crate::compile::{BUILTIN_ARGUMENTS, EntryId, Instruction, Label, Line, Operation, Register};
-use crate::error::{Error, Stop};
+use crate::error::Error;
 use crate::term::{Atom, Cell, Functor, Terms, compare_in, identical};
 
 /// Where to go on after an instruction.
@@ -31,19 +31,26 @@ impl Machine {
     #[inline]
     pub(crate) fn run_routines(&mut self) -> Next {
         loop {
-            let entry = self.current_entry();
+            let mut entry = self.current_entry();
+            // A clause leaves the wake-ups at its end to the code that it returns to, and a routine has none for them.
+            if self.features.attributes && entry == self.succeed() && self.has_pending_wakes() {
+                entry = self.wakes().unwrap_or(entry);
+                self.registers.entry = entry.0 as usize;
+            }
             let number = self.entries.address(entry).0.wrapping_sub(self.controls.as_ptr().addr()) / size_of::<Line>();
-            let next = match self.builtins.get(number) {
+            let mut next = match self.builtins.get(number) {
                 _ if entry == Routine::Finish.entry() => return Next::Finished,
                 Some(&(Builtin { run: Run::Routine(routine), .. }, functor)) => {
                     routine(self).unwrap_or_else(|error| self.throw(error, Some(functor), Address::default()))
                 }
                 _ => return Next::Enter,
             };
-            // Routines can call each other for ever, as `G = call(G), G` does, and never reach a poll.
-            let is_stopped = next != Routine::Finish.entry() && self.is_interrupted();
-            self.registers.entry =
-                if is_stopped { self.throw(Stop::Interrupt.into(), None, Address::default()) } else { next }.0 as usize;
+            if self.is_poll_due() && next != Routine::Finish.entry() {
+                next = self
+                    .poll_after_routine(next)
+                    .map_or_else(|error| self.throw(error, None, Address::default()), |()| next);
+            }
+            self.registers.entry = next.0 as usize;
         }
     }
 

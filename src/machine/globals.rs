@@ -24,6 +24,11 @@ impl Globals {
         Globals { stored, ..Globals::default() }
     }
 
+    /// What the tables take. The values are on the heap.
+    pub(super) fn bytes(&self) -> usize {
+        48 * (self.places.len() + self.stored.len())
+    }
+
     pub(super) fn each_place(&mut self, visit: impl FnMut(&mut Cell)) {
         self.places.values_mut().for_each(visit);
     }

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Instant;
 
+use super::interrupt::Shield;
 use super::{Arguments, Machine, Outcome};
 use crate::error::{Error, Exception, Stop};
 use crate::term::Term;
@@ -58,7 +59,7 @@ impl Machine {
         if self.limits.ceiling.is_some_and(|(most, start)| inferences - start > most) && !self.is_shielded() {
             return Err(Stop::Steps.into());
         }
-        match self.limits.last_inference.take_if(|last| inferences > *last) {
+        match self.limits.last_inference.take_if(|last| inferences > *last && !matches!(self.shield, Shield::Whole)) {
             Some(_) => Err(self.ball("inference_limit_exceeded")),
             None => Ok(true),
         }
@@ -84,6 +85,13 @@ impl Machine {
     }
 
     pub(super) fn check_deadline(&mut self) -> Result<(), Error> {
+        if matches!(self.shield, Shield::Whole) {
+            // The first poll afterwards must look again.
+            if !self.limits.deadlines.is_empty() {
+                self.request_poll();
+            }
+            return Ok(());
+        }
         let mut deadlines = self.limits.deadlines.iter_mut();
         if deadlines.any(|(deadline, _)| deadline.take_if(|deadline| *deadline <= Instant::now()).is_some()) {
             // An inner deadline may have passed as well.

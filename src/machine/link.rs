@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::database::{ClauseId, Database, Definition, Meta, PredicateId, Unknown};
 use super::entries::Address;
-use super::routines::Routine;
+use super::routines::{self, Routine};
 use super::{Builtin, Machine, Purity, Run};
 use crate::compile::{
     BuiltinId, Callee, Code, CompileError, EntryId, Instruments, Linker, Options, Resumption, Source, compile,
@@ -33,6 +33,10 @@ pub struct Links {
 impl Machine {
     pub(super) fn declare_builtins(&mut self) {
         for (&(builtin, functor), number) in self.builtins.clone().iter().zip(0..) {
+            // The machine's own continuations and alternatives trust the stack, so no program may call them.
+            if usize::from(number) < routines::TABLE.len() && builtin.name().starts_with('$') {
+                continue;
+            }
             let id = self.declare(Atom::SYSTEM, functor);
             self.database[id].definition = Definition::Builtin(BuiltinId(number));
             self.database[id].meta = builtin.modes().map(Meta::of_mode).collect();
@@ -211,8 +215,6 @@ impl Machine {
         in_library: bool,
     ) -> Result<EntryId, Error> {
         self.instrument(&mut source);
-        // Code may outlive the clauses that it was made from.
-        self.atoms.keep(&source.heap);
         let wakes = self.wakes();
         let counter = match self.profiler {
             Some(_) if in_library || selected_outside => Some(Routine::Charge.builtin()),

@@ -130,7 +130,11 @@ impl Machine {
     /// The bytes in use, leaving out what the heap has gained since the last collection, which may all be garbage.
     pub fn memory_used(&self) -> usize {
         let stores = self.database.bytes() + self.bags.bytes() + self.tables.bytes() + self.atoms.bytes();
-        let stores = stores + self.entries.bytes + self.retriever.controls.bytes() + self.world.streams.bytes();
+        let stores = stores
+            + self.globals.bytes()
+            + self.entries.bytes
+            + self.retriever.controls.bytes()
+            + self.world.streams.bytes();
         self.policy.live.min(self.heap_and_trail()) + self.stack_top() + stores
     }
 

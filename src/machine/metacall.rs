@@ -9,7 +9,7 @@ use super::database::{Definition, Predicate};
 use super::{Arguments, Machine, Outcome};
 use crate::compile::{EntryId, MAX_ARITY, Source, control_operands, is_control};
 use crate::error::Error;
-use crate::term::{Atom, Cell, Functor, Heap, Terms, is_acyclic};
+use crate::term::{Atom, Cell, Functor, Heap, Terms, has_few_repeats, is_acyclic};
 
 /// Past this many nodes, what is left of a conjunction is called separately if it can be.
 const SHAPE_NODES: usize = 256;
@@ -130,8 +130,13 @@ impl Machine {
         let mut pending = vec![goal];
         for visited in 0.. {
             let Some(part) = pending.pop() else { break };
-            if visited == self.heap.len() && !is_acyclic(&self.heap, goal) {
-                return Err(Error::wrong_type("acyclic_term", goal));
+            if visited == self.heap.len() && !has_few_repeats(&self.heap, goal) {
+                let is_cyclic = !is_acyclic(&self.heap, goal);
+                return Err(if is_cyclic {
+                    Error::wrong_type("acyclic_term", goal)
+                } else {
+                    Error::resource("goal_size")
+                });
             }
             match self.heap.callable(part) {
                 Some((functor, _)) if functor == Functor::new(Atom::CUT, 0) => return Ok(false),

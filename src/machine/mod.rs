@@ -108,6 +108,7 @@ pub struct Machine {
     /// The choicepoint under the innermost open query, and how many are open.
     base: usize,
     open_queries: usize,
+    horizon: query::Horizon,
     outcome: Result<bool, Exception>,
 }
 
@@ -227,6 +228,7 @@ impl Machine {
             features: Features::default(),
             base: 0,
             open_queries: 0,
+            horizon: query::Horizon::default(),
             outcome: Ok(false),
         };
         machine.declare_routines();

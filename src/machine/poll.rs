@@ -7,6 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::Machine;
 use super::atoms::ATOM_BATCH;
 use super::entries::Address;
+use crate::compile::EntryId;
 use crate::error::{Error, Stop};
 
 /// The least growth between two collections. It keeps a program with little live data inside the processor's caches.
@@ -49,6 +50,23 @@ impl Machine {
         }
     }
 
+    #[inline]
+    pub(super) fn is_poll_due(&self) -> bool {
+        self.heap_and_trail() >= self.signals.limit.load(Ordering::Relaxed)
+    }
+
+    /// A loop may run nothing but routines. Where one has succeeded, no register is in use, and so it is a safe point.
+    #[cold]
+    pub(super) fn poll_after_routine(&mut self, next: EntryId) -> Result<(), Error> {
+        if next == self.succeed() {
+            self.poll(0, Address::default())
+        } else if self.is_interrupted() {
+            Err(Stop::Interrupt.into())
+        } else {
+            self.check_deadline()
+        }
+    }
+
     /// The safe point. Only the first `live` registers are in use, and no native code is running above the innermost
     /// query.
     pub(super) fn poll(&mut self, live: usize, running: Address) -> Result<(), Error> {
@@ -59,16 +77,11 @@ impl Machine {
         if self.heap_and_trail() >= self.policy.threshold || is_over || has_many_atoms || self.settings.collect_always {
             let survivors = self.collect_heap(live);
             if has_many_atoms || self.settings.collect_always && self.atoms.young() > 0 {
-                // Rust code that has opened an inner query may hold any atom.
-                self.policy.collect_atoms_at =
-                    if self.open_queries == 1 { self.collect_atoms(live) } else { self.atoms.young() + ATOM_BATCH };
+                self.policy.collect_atoms_at = self.collect_atoms(live);
             }
             result = self.plan_next_collection(survivors);
         }
-        if self.open_queries == 1
-            && !self.tables.holds_code()
-            && (self.entries.retired() >= self.policy.reclaim_at || self.settings.collect_always)
-        {
+        if self.entries.retired() >= self.policy.reclaim_at || self.settings.collect_always {
             self.reclaim_code(running);
         }
         // The limit is raised before the flag is read, so an interrupt between the two is not lost.
@@ -134,7 +147,10 @@ impl Machine {
         let mut in_use = FixedBitSet::with_capacity(self.entries.count());
         self.each_frame(0, |_, entry| in_use.insert(entry.0 as usize));
         self.choices(0).for_each(|record| in_use.insert(self.alternative_of(record).0 as usize));
-        self.entries.reclaim(&in_use, running);
-        self.policy.reclaim_at = 2 * self.entries.retired() + RETIRED_BATCH + self.stack_top() / 1024;
+        // A suspended call names its entries by small integers.
+        let numbers = self.tables.suspended_cells().filter_map(|cell| usize::try_from(cell.as_small()?).ok());
+        let work = numbers.filter(|&number| number < self.entries.count()).map(|number| in_use.insert(number)).count();
+        self.entries.reclaim(&in_use, running, self.horizon.installations);
+        self.policy.reclaim_at = 2 * self.entries.retired() + RETIRED_BATCH + self.stack_top() / 1024 + work / 64;
     }
 }

@@ -26,6 +26,13 @@ pub struct Query {
     outer_registers: Vec<Cell>,
 }
 
+/// What there was when the innermost query was resumed. Whatever it runs inside may be using any of that, unseen.
+#[derive(Clone, Copy, Default)]
+pub struct Horizon {
+    pub young_atoms: usize,
+    pub installations: u64,
+}
+
 impl Machine {
     pub fn open(&mut self, goal: Cell) -> Result<Query, Error> {
         if self.open_queries == MAX_OPEN_QUERIES {
@@ -64,7 +71,12 @@ impl Machine {
             self.registers.continuation = Routine::Succeeded as usize;
             entry = Routine::Call.entry();
         }
+        let outer = self.horizon;
+        if self.open_queries > 1 {
+            self.horizon = Horizon { young_atoms: self.atoms.young_count(), installations: self.entries.installations };
+        }
         self.run(entry);
+        self.horizon = outer;
         if self.open_queries == 1
             && self.is_short_for_atoms()
             && let Err(Exception::Ball(ball)) = &self.outcome
@@ -129,11 +141,6 @@ impl Machine {
     }
 
     pub(super) fn succeeded(&mut self) -> Result<EntryId, Error> {
-        if self.has_pending_wakes()
-            && let Some(wakes) = self.wakes()
-        {
-            return Ok(wakes);
-        }
         self.outcome = Ok(true);
         Ok(Routine::Finish.entry())
     }

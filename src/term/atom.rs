@@ -134,11 +134,17 @@ impl Atoms {
         }
     }
 
-    /// Frees the young atoms that are not `used`.
-    pub fn sweep(&mut self, used: impl Fn(Atom) -> bool) {
+    pub fn young_count(&self) -> usize {
+        self.young.len()
+    }
+
+    /// Frees the young atoms that are not `used`, but for the first few, which are `spared`.
+    pub fn sweep(&mut self, spared: usize, used: impl Fn(Atom) -> bool) {
         let (mut kept, mut dead) = (String::new(), Vec::with_capacity(self.young.len()));
+        let mut spared = 0..spared;
         self.young.retain(|&(atom, hash)| {
-            let (span, is_kept) = (&mut self.spans[atom.index()], used(atom) || self.pinned.contains(&atom));
+            let is_kept = spared.next().is_some() || used(atom) || self.pinned.contains(&atom);
+            let span = &mut self.spans[atom.index()];
             if is_kept {
                 let start = self.old_bytes + kept.len();
                 kept.push_str(&self.text[span.clone()]);

@@ -21,4 +21,4 @@ pub use number::Number;
 pub use owned::{Term, copy_all, copy_into};
 pub use text::Indexed;
 pub use view::{Big, ListItems, Terms, View};
-pub use walk::{Revisits, first_variable, is_acyclic, is_ground, variables};
+pub use walk::{Revisits, first_variable, has_few_repeats, is_acyclic, is_ground, variables};

@@ -109,3 +109,14 @@ pub fn is_acyclic(cells: &[Cell], term: Cell) -> bool {
     }
     true
 }
+
+/// Whether a walk that takes a term for a tree ends soon. One that shares its halves, level after level, would not.
+pub fn has_few_repeats(cells: &[Cell], term: Cell) -> bool {
+    const REPEATS: usize = 1 << 20;
+    let (mut pending, mut steps): (SmallVec<[Cell; 32]>, _) = (smallvec![term], 0);
+    while let Some(term) = pending.pop().filter(|_| steps <= cells.len() + REPEATS) {
+        steps += cells.arguments(term).len();
+        pending.extend(cells.arguments(term).iter().copied().filter(|argument| argument.is_pointer()));
+    }
+    steps <= cells.len() + REPEATS
+}

@@ -6,7 +6,7 @@ use super::{ClauseId, Definition, Origin, PredicateId, SourceId};
 use crate::compile::{MAX_ARITY, control_operands, is_control};
 use crate::error::Error;
 use crate::machine::Machine;
-use crate::term::{Atom, Cell, Functor, Terms, is_acyclic};
+use crate::term::{Atom, Cell, Functor, Terms, has_few_repeats, is_acyclic};
 
 /// How a clause arrives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,8 +58,13 @@ impl Machine {
 
     /// `Head :- Body`, with each variable that stands for a goal wrapped in `call/1`.
     fn rule(&mut self, head: Cell, body: Cell) -> Result<Cell, Error> {
-        if !is_acyclic(&self.heap, body) {
-            return Err(Error::wrong_type("acyclic_term", body));
+        if !has_few_repeats(&self.heap, body) {
+            let is_cyclic = !is_acyclic(&self.heap, body);
+            return Err(if is_cyclic {
+                Error::wrong_type("acyclic_term", body)
+            } else {
+                Error::resource("clause_size")
+            });
         }
         let rule = self.heap.compound(Atom::NECK, &[head, body]);
         // Each place holds a goal, in a new copy of the control construct above it.

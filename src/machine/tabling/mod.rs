@@ -6,10 +6,12 @@
 
 mod table;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::Machine;
 use super::database::{PredicateId, Tabling};
+use super::registers::choice;
 use super::routines::Routine;
 use super::selection::Action;
 use crate::compile::EntryId;
@@ -21,6 +23,8 @@ use table::Table;
 pub struct Tables {
     tables: Vec<Table>,
     by_goal: FxHashMap<(PredicateId, Term), usize>,
+    /// The numbers of forgotten tables.
+    free: Vec<usize>,
     incomplete: Vec<Incomplete>,
     /// The tables that may have an answer which one of their consumers has not had.
     agenda: Vec<usize>,
@@ -43,9 +47,9 @@ impl Tables {
         self.bytes
     }
 
-    /// Whether a suspended call may name code that the stack does not.
-    pub(super) fn holds_code(&self) -> bool {
-        !self.incomplete.is_empty()
+    pub(super) fn suspended_cells(&self) -> impl Iterator<Item = Cell> {
+        let consumers = self.incomplete.iter().flat_map(|waiting| &self.tables[waiting.table].consumers);
+        consumers.flat_map(|consumer| consumer.suspended.cells()).copied()
     }
 
     pub(super) fn note_new_program(&mut self) {
@@ -133,8 +137,9 @@ impl Machine {
         if let Some(&number) = self.tables.by_goal.get(&goal) {
             return self.use_table(number, template);
         }
-        let (number, position) = (self.tables.tables.len(), self.tables.incomplete.len());
-        self.tables.bytes += 2 * size_of::<Table>() + 8 * goal.1.cells().len();
+        let (number, position) =
+            (self.tables.free.pop().unwrap_or(self.tables.tables.len()), self.tables.incomplete.len());
+        self.tables.bytes += goal_bytes(&goal.1);
         if self.retriever.is_on() {
             self.pin_until_return()?;
         }
@@ -144,7 +149,7 @@ impl Machine {
         self.registers.x[..2].copy_from_slice(&arguments);
 
         let tables = &mut self.tables;
-        tables.tables.push(Table::default());
+        tables.tables.resize_with(tables.tables.len().max(number + 1), Table::default);
         tables.tables[number].position = Some(position);
         tables.by_goal.insert(goal.clone(), number);
         let (agenda, bags) = (tables.agenda.len(), self.bags.depth());
@@ -238,7 +243,7 @@ impl Machine {
 
     /// An exception is passing the first call of a table, which is the newest choicepoint.
     pub(super) fn abandon_table(&mut self) {
-        let number = Cell(self.word(self.registers.choice, super::registers::choice::register(1)) as u64).index();
+        let number = self.table_of(self.registers.choice);
         let Tables { incomplete, tables, by_goal, bytes, agenda, .. } = &mut self.tables;
         for abandoned in incomplete.drain(tables[number].position.unwrap_or(incomplete.len())..) {
             by_goal.remove(&abandoned.goal);
@@ -278,13 +283,24 @@ impl Machine {
 
     /// Forgets the complete tables of one predicate, or of all. A call that is reading one reads on to its end.
     pub fn abolish_tables(&mut self, of: Option<PredicateId>) {
-        let Tables { by_goal, tables, .. } = &mut self.tables;
+        let mut is_used = FixedBitSet::with_capacity(self.tables.tables.len());
+        let readers = self.choices(0).filter(|&record| self.alternative_of(record) == Routine::NextAnswer.entry());
+        is_used.extend(readers.map(|record| self.table_of(record)));
+        let Tables { by_goal, tables, incomplete, free, bytes, .. } = &mut self.tables;
         by_goal.retain(|&(id, _), number| of.is_some_and(|of| of != id) || tables[*number].position.is_some());
-        if self.tables.by_goal.is_empty()
-            && self.choices(0).all(|record| self.alternative_of(record) != Routine::NextAnswer.entry())
-        {
-            self.tables = Tables::default();
+        is_used.extend(by_goal.values().copied());
+        is_used.zeroes().for_each(|number| tables[number] = Table::default());
+        // A suspended call may still name a table that an exception has dropped.
+        if incomplete.is_empty() {
+            tables.truncate(is_used.maximum().map_or(0, |last| last + 1));
+            *free = is_used.zeroes().take_while(|&number| number < tables.len()).collect();
         }
+        *bytes = tables.iter().map(Table::bytes).chain(by_goal.keys().map(|(_, goal)| goal_bytes(goal))).sum();
+    }
+
+    /// The table of a choicepoint that fills it or reads it.
+    fn table_of(&self, record: usize) -> usize {
+        Cell(self.word(record, choice::register(1)) as u64).index()
     }
 
     /// Between queries: tables do not outlive the clauses that they came from, and in `learn` mode no query's count
@@ -294,4 +310,9 @@ impl Machine {
             self.tables = Tables::default();
         }
     }
+}
+
+/// What a goal with a table takes, apart from its answers.
+fn goal_bytes(goal: &Term) -> usize {
+    2 * size_of::<Table>() + 8 * goal.cells().len()
 }

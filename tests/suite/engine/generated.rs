@@ -7,6 +7,8 @@ use hindsight::engine::{Engine, Execution, Host, Options};
 use hindsight::load::Text;
 use rayon::prelude::*;
 
+use crate::running::seeds;
+
 use super::binding;
 use super::generator::Generator;
 
@@ -36,16 +38,9 @@ fn assert_same(found: &str, expected: &str, case: &str, program: &str) {
     assert!(found == expected, "{program}\n{case}\nfound    {}\nexpected {}", near(found), near(expected));
 }
 
-/// `SEEDS=0..100000 cargo test --release generated` runs a longer search.
-fn seeds(quick: u64) -> std::ops::Range<u64> {
-    let range = std::env::var("SEEDS").ok();
-    let bounds = range.as_deref().and_then(|range| range.split_once(".."));
-    bounds.map_or(0..quick, |(from, to)| from.parse().unwrap()..to.parse().unwrap())
-}
-
 #[test]
 fn generated_programs_do_the_same_however_they_are_run() {
-    seeds(20).into_par_iter().for_each(|seed| {
+    seeds("SEEDS", 20).into_par_iter().for_each(|seed| {
         let (program, reference) = program(seed);
         let expected = trace(&program, reference, Execution::Checked, false);
         let ways = [
@@ -64,7 +59,7 @@ fn generated_programs_do_the_same_however_they_are_run() {
 #[test]
 #[ignore = "needs swipl"]
 fn generated_programs_do_the_same_as_in_swi_prolog() {
-    seeds(300).into_par_iter().for_each(|seed| {
+    seeds("SEEDS", 300).into_par_iter().for_each(|seed| {
         let (program, _) = program(seed);
         let mut file = tempfile::Builder::new().suffix(".pl").tempfile().unwrap();
         write!(file, ":- set_prolog_flag(optimise_unify, false). {HARNESS}{program}").unwrap();

@@ -215,9 +215,11 @@ impl Generator {
             33 => format!("forall(({}), ({}))", self.body(inner), self.body(inner)),
             34 => format!("once(setup_call_cleanup(true, ({}), note(cleaned)))", self.body(inner)),
             35 => format!("catch(({}), error(_, _), note(caught))", self.body(inner)),
-            22 | 23 => format!("( {} ; {} )", self.body(inner), self.body(inner)),
+            22 => format!("( {} ; {} )", self.body(inner), self.body(inner)),
+            23 => format!("( {x} = a, {} ; {x} = b, {} )", self.body(inner), self.body(inner)),
             24..=26 => format!("( {} -> {} ; {} )", self.body(inner), self.body(inner), self.body(inner)),
-            27 | 28 => format!("( {}({x}) -> {} ; true )", self.pick(&["var", "nonvar"]), self.body(inner)),
+            27 => format!("( {}({x}) -> {} ; true )", self.pick(&["var", "nonvar"]), self.body(inner)),
+            28 => format!("( {x} = {}, nonvar({y}) -> {} ; true )", self.term(0), self.body(inner)),
             29 => format!("{}(({}))", self.pick(&["\\+", "once", "call", "ignore"]), self.body(inner)),
             30 => format!("( {} *-> {} ; {} )", self.body(inner), self.body(inner), self.body(inner)),
             // SWI-Prolog matches the catcher before it undoes the goal's bindings, so the two share no variable.

@@ -84,6 +84,13 @@ fn loops_that_keep_nothing_run_in_little_memory() {
         refills(N) :- forall(between(1, 200, I), assertz(stock(I, N))), retractall(stock(_, _)).
         queue(N) :- ( retract(job(_)) -> true ; true ), assertz(job(N)), assertz(job(N)), once(retract(job(_))).
         :- dynamic job/1.
+        :- table range/2, inside/1.
+        range(_, N) :- between(1, 1000, N).
+        tables(N) :- inside(0), range(N, _), !, abolish_table_subgoals(range(_, _)).
+        cuts(N) :- atom_concat(name_, N, A), assertz((once_only(X) :- !, X = A)), once_only(_), retract((once_only(_) :- _)).
+        inside(N) :- loop(N, cuts).
+        nested(_) :- with_output_to(string(_), ( loop(30000, cuts), loop(400000, atoms) )), inside(30000).
+        lookups(_) :- forall(between(1, 100, I), assertz(stock(I, I))), numlist(1, 500, L), ( job(_), stock(_, _), stock(_, _), nb_setval(list, L), fail ; true ).
         assignments(N) :- b_setval(b, f(N)), nb_setval(nb, g(N, N, N, N, N, N, N, N)).";
     let mut engine = engine_with(program, small());
     for (step, count) in [
@@ -93,6 +100,9 @@ fn loops_that_keep_nothing_run_in_little_memory() {
         ("assignments", 600_000),
         ("refills", 1500),
         ("queue", 200_000),
+        ("tables", 1000),
+        ("nested", 1),
+        ("lookups", 1),
     ] {
         assert_eq!(binding(&mut engine, &format!("X = done, loop({count}, {step}).")), "done");
         assert!(engine.machine().memory_used() < 16 << 20, "{step}");

@@ -51,8 +51,7 @@ fn domain(workload: &str) -> (Engine, Vec<Query>) {
 
 /// The seeds that a property is tried on: `usual` of them, or the range in the environment's `SEEDS`.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("SEEDS") else { return 0..usual };
-    range.split_once("..").map(|(first, end)| first.parse().unwrap()..end.parse().unwrap()).unwrap()
+    crate::running::seeds("SEEDS", usual)
 }
 
 /// A folder to run the binary in.
