@@ -133,7 +133,7 @@ const FAMILIES: &[&[&str]] = &[
         "catch((#b), error(Error, _), (functor(Error, Name, _), note(Name)))",
         "catch((#b), error(_, _), fail)",
         "catch((#b), ball(#x), true)",
-        "catch(#p(#x, #y), _, #z = 0)",
+        "catch(#p(#x, #y), error(_, _), #z = 0)",
         "#x > #n",
         "#x is 6 // #y",
     ],
