@@ -64,7 +64,7 @@ fn tabled(machine: &Machine, number: Cell, goal: Cell) -> Result<PredicateId, Er
 
 fn consult_table(machine: &mut Machine) -> Result<EntryId, Error> {
     let [predicate, goal, answer, table, producer] = machine.first_arguments();
-    machine.consult_table(tabled(machine, predicate, goal)?, goal, answer, |machine, number| {
+    machine.consult_table(tabled(machine, predicate, goal)?, goal, [answer; 2], |machine, number| {
         machine.arguments()[0] = producer;
         if machine.unify(table, number) { machine.call(0) } else { Ok(machine.fail()) }
     })

@@ -1,5 +1,7 @@
 //! Collects instructions, turns labels into distances, and drops the instructions that do nothing.
 
+use smallvec::SmallVec;
+
 use super::coalesce::coalesce;
 use super::{EntryId, EntryPoint, FrameShape, Instruction, Label};
 
@@ -84,16 +86,21 @@ fn shorten_jumps(instructions: &mut [Instruction]) {
     }
 }
 
-/// Code after a return needs a poll only if it can use memory and then return again. Any call polls for it.
+/// Code after a return needs a poll only if it can use memory and then return again, since any call polls for it. An
+/// alternative needs one only if another choice follows, for a row of choices is a search that makes no call.
 fn drop_needless_polls(instructions: &mut [Instruction]) {
-    let (mut returns, mut needs_poll) = (vec![false; instructions.len() + 1], vec![false; instructions.len() + 1]);
+    let [mut tries, mut returns, mut allocates] = [(); 3].map(|()| vec![false; instructions.len() + 1]);
     for (position, instruction) in instructions.iter_mut().enumerate().skip(1).rev() {
-        let ahead = |property: &[bool]| instruction.successors(position).any(|next| property[next]);
-        returns[position] = matches!(instruction, Instruction::Proceed | Instruction::Try { .. }) || ahead(&returns);
+        let successors: SmallVec<[usize; 4]> = instruction.successors(position).collect();
+        let ahead = |property: &[bool]| successors.iter().any(|&next| property[next]);
+        tries[position] = matches!(instruction, Instruction::Try { .. }) || ahead(&tries);
+        returns[position] = matches!(instruction, Instruction::Proceed) || tries[position] || ahead(&returns);
         // What a built-in leaves may outlast backtracking.
         let is_builtin = matches!(instruction, Instruction::Builtin { .. });
-        needs_poll[position] = is_builtin || instruction.uses_memory() && returns[position] || ahead(&needs_poll);
-        if matches!(instruction, Instruction::Poll { .. }) && !needs_poll[position] {
+        allocates[position] = is_builtin || instruction.uses_memory() && returns[position] || ahead(&allocates);
+        if let Instruction::Poll { alternative, .. } = instruction
+            && !(if alternative.is_some() { tries[position] } else { allocates[position] })
+        {
             *instruction = Instruction::IDLE;
         }
     }

@@ -152,8 +152,9 @@ pub enum Instruction {
     Rank { to: Register, left: Register, right: Register },
     Builtin { builtin: BuiltinId, count: u8, arguments: [Register; BUILTIN_ARGUMENTS], fail: Label },
 
-    /// The safe point for garbage collection and interrupts, with the first `live` registers in use.
-    Poll { live: u16 },
+    /// The safe point for garbage collection and interrupts, with the first `live` registers in use. After
+    /// backtracking, the continuation does not describe the frame, and the `alternative` does.
+    Poll { live: u16, alternative: Option<EntryId> },
     Allocate { slots: u16 },
     Deallocate,
     Call { target: EntryId, arity: u16, continuation: EntryId },

@@ -45,7 +45,7 @@ impl Generator<'_> {
         self.continuations.extend(key.map(|key| (key, (continuation, frame))));
         self.code.emit(Instruction::Call { target, arity, continuation });
         self.entry(continuation, later, None);
-        self.code.emit(Instruction::Poll { live: 0 });
+        self.code.emit(Instruction::Poll { live: 0, alternative: None });
         ControlFlow::Continue(())
     }
 

@@ -93,6 +93,9 @@ impl Generator<'_> {
             } else {
                 self.code.emit(Instruction::Trust { saved });
                 self.state.exposed.push(choice.level);
+                if !choice.of_clauses {
+                    self.code.emit(Instruction::Poll { live: 0, alternative: Some(alternative) });
+                }
             }
             self.sequence(branch, later, end);
         }

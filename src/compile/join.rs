@@ -48,7 +48,7 @@ impl Generator<'_> {
         self.code.place(join.label);
 
         after.places.extend(join.outputs);
-        after.note_binding();
+        after.note_effect();
         if after.frame.is_some() {
             after.next_slot = join.next_slot;
         }

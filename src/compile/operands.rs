@@ -127,7 +127,7 @@ impl Instruction {
         use Instruction::*;
         let first = |count: u16| (0..count).map(Register).collect();
         match *self {
-            Poll { live: count }
+            Poll { live: count, .. }
             | Call { arity: count, .. }
             | Execute { arity: count, .. }
             | Try { saved: count, .. } => (first(count), smallvec![]),

@@ -53,7 +53,7 @@ impl<'a> Generator<'a> {
             state: State { next_register: first_temporary, ..State::default() },
             guards: Vec::new(),
             continuations: Continuations::default(),
-            levels: cut_levels(&body.goals),
+            levels: cut_levels(&body.goals).into_iter().chain(body.conditions.iter().copied()).collect(),
             occurrences: occurrences(body),
             first_temporary,
             registers: first_temporary,
@@ -67,7 +67,7 @@ impl<'a> Generator<'a> {
             this.state.places.insert(parameter, Register(number).into());
         }
         this.code.entry((this.new_entry)(), None);
-        this.code.emit(Instruction::Poll { live: body.parameters.len() as u16 });
+        this.code.emit(Instruction::Poll { live: body.parameters.len() as u16, alternative: None });
         this.sequence(&body.goals, &Later::default(), &mut End::Return);
         this.code.place(this.backtrack);
         this.code.emit(Instruction::Fail);
@@ -167,9 +167,8 @@ impl<'a> Generator<'a> {
 
     fn builtin(&mut self, builtin: BuiltinId, operands: &[Cell]) {
         let registers: Vec<Register> = operands.iter().map(|&operand| self.value(operand)).collect();
-        // A built-in may bind and then fail, and may change a term's arguments.
-        self.state.note_binding();
-        self.state.facts.values_mut().for_each(|fact| *fact = fact.without_arguments());
+        // A built-in may bind and then fail.
+        self.state.note_effect();
         self.call_builtin(builtin, &registers);
     }
 

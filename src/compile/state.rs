@@ -83,6 +83,12 @@ impl State {
         self.facts.retain(|_, fact| !matches!(fact, Fact::Resolved | Fact::Unbound));
     }
 
+    /// A built-in may also have changed a term's arguments.
+    pub fn note_effect(&mut self) {
+        self.note_binding();
+        self.facts.values_mut().for_each(|fact| *fact = fact.without_arguments());
+    }
+
     /// Keeps only what survives a call: the slots of the variables that are `needed`.
     pub fn forget_registers(&mut self, first_temporary: usize, needed: impl Fn(Cell) -> bool) {
         self.places.retain(|&variable, place| {

@@ -109,7 +109,10 @@ impl Machine {
                 return Ok(unless(accept.accepts(self.arithmetic.compare(&self.heap, left, right)?), fail));
             }
             Cut { level } => return self.cut_with_cleanup(8 * self.get(level).index()).map(|()| Next::Skip(1)),
-            Poll { live } => return self.poll(live.into(), Address::of(line)).map(|()| Next::Skip(1)),
+            Poll { live, alternative } => {
+                self.registers.continuation = alternative.unwrap_or(self.succeed()).0 as usize;
+                return self.poll(live.into(), Address::of(line)).map(|()| Next::Skip(1));
+            }
             Allocate { slots } => return self.grow_stack(frame::size(slots)).map(|()| Next::Skip(0)),
             Try { saved, .. } => return self.grow_stack(choice::size(saved)).map(|()| Next::Skip(0)),
             Argument { to, number, term, fail } => match self.argument(self.get(number), self.get(term))? {

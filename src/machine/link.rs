@@ -95,6 +95,10 @@ impl Machine {
         if let Some(id) = self.database.visible(module, functor).or_else(inherited) {
             return Some(id);
         }
+        // A cut to the wrong level would leave compiled code with a level that is no longer there.
+        if self.atoms.name(functor.name()) == "$cut" && !self.database.is_library(module) {
+            return None;
+        }
         let id = self.database.visible(Atom::SYSTEM, functor).or_else(|| {
             let library = (self.settings.autoload)(self, functor)?;
             self.database.visible(library, functor)

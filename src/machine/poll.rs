@@ -19,6 +19,7 @@ const WIDE_NURSERY_BYTES: usize = 20 << 20;
 /// Retired code is looked at when there is this much more of it.
 const RETIRED_BATCH: usize = 256;
 
+#[derive(Clone, Copy)]
 pub struct Policy {
     /// The heap and trail usage at which to collect.
     pub threshold: usize,
@@ -115,6 +116,16 @@ impl Machine {
         self.policy.tenured = if is_large && !is_short { length } else { 0 };
         self.freeze_heap(self.policy.tenured.max(self.registers.kept / 8));
         if length > old { 8 * (length - old) } else { 8 * length }
+    }
+
+    /// A collection inside an inner query takes all that is older for live. The query around it is still owed its own.
+    pub(super) fn resume_policy(&mut self, outer: Policy) {
+        if self.policy.threshold > outer.threshold {
+            let Policy { threshold, live, whole_at, .. } = outer;
+            self.policy =
+                Policy { threshold, live, whole_at, tenured: self.tenured().min(outer.tenured), ..self.policy };
+            self.request_poll();
+        }
     }
 
     /// Whether atoms that may be garbage could be what takes the program past its limit.

@@ -4,6 +4,7 @@
 //! is closed, whatever the collector does.
 
 use super::Machine;
+use super::poll::Policy;
 use super::registers::choice;
 use super::routines::Routine;
 use crate::compile::EntryId;
@@ -20,6 +21,7 @@ pub struct Query {
     is_over: bool,
     /// Whether Rust code may hold any atom each time that the query is resumed.
     pub(crate) keeps_atoms: bool,
+    outer_policy: Policy,
     outer_base: usize,
     outer_boundary: usize,
     outer_entry: usize,
@@ -46,6 +48,7 @@ impl Machine {
             goal: Some(goal),
             is_over: false,
             keeps_atoms: true,
+            outer_policy: self.policy,
             outer_base: self.base,
             outer_boundary: self.registers.boundary,
             outer_entry: self.registers.entry,
@@ -119,6 +122,8 @@ impl Machine {
         if self.open_queries == 0 {
             self.store_globals();
             self.stop_counting();
+        } else {
+            self.resume_policy(query.outer_policy);
         }
         self.release_memory();
     }

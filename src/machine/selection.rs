@@ -5,10 +5,14 @@
 use super::Machine;
 use super::database::{ClauseId, Cursor, Generation, PredicateId, SourceId};
 use super::link::COMPILED_CLAUSES;
+use super::registers::choice;
 use super::routines::Routine;
 use crate::compile::EntryId;
 use crate::error::Error;
 use crate::term::{Atom, Cell, Terms};
+
+/// A larger rule is compiled at once.
+const UNCOMPILED_CELLS: usize = 1 << 10;
 
 /// What to do with each clause whose head unifies with the argument registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,12 +83,19 @@ impl Machine {
         std::array::from_fn(|number| self.registers.x[saved - N + number])
     }
 
-    /// Whether a choicepoint holds a place among a predicate's clauses.
-    pub(super) fn is_iterating(&self, id: PredicateId) -> bool {
-        self.choices(0).any(|record| {
-            let last = super::registers::choice::register(self.saved_registers(record).saturating_sub(1) as u16);
-            [Routine::Reselect.entry(), Routine::Reretrieve.entry()].contains(&self.alternative_of(record))
-                && Cell(self.word(record, last) as u64).index() == id.0 as usize
+    /// The generation of the newest call whose choicepoint holds a place among a predicate's clauses.
+    pub(super) fn newest_iteration(&self, id: PredicateId) -> Option<Generation> {
+        self.choices(0).find_map(|record| {
+            let from_end = |distance: usize| {
+                let number = self.saved_registers(record) - distance;
+                Cell(self.word(record, choice::register(number as u16)) as u64).index()
+            };
+            let generation = match self.alternative_of(record) {
+                entry if entry == Routine::Reselect.entry() => Generation(from_end(6) as u64),
+                entry if entry == Routine::Reretrieve.entry() => self.database.generation(),
+                _ => return None,
+            };
+            (from_end(1) == id.0 as usize).then_some(generation)
         })
     }
 
@@ -101,7 +112,7 @@ impl Machine {
         let (arity, is_rule) = (predicate.functor.arity(), predicate.clauses[clause].is_rule);
         // Looking ahead is what lets the last matching clause leave no choicepoint.
         if let Some(next) = predicate.clauses.advance(&mut cursor, generation, &self.heap, &self.registers.x[..arity]) {
-            let [keyed, open, index] = cursor.words();
+            let [keyed, open, index] = predicate.clauses.before(cursor, generation).words();
             let state = [action as usize, generation.0 as usize, next.0 as usize, keyed, open, index, id.0 as usize];
             self.suspend_iteration(Routine::Reselect, arity + 1, state.map(Cell::count))?;
         }
@@ -135,6 +146,7 @@ impl Machine {
         // An error in a rule from a file is shown at its place, which takes code of its own.
         clauses[clause].entry().is_none()
             && (clauses[clause].origin.source == SourceId::default() || clauses.count() > COMPILED_CLAUSES)
+            && clauses.cells(clause).len() <= UNCOMPILED_CELLS
             && !clauses.cells(clause).contains(&Atom::CUT.into())
             && self.runs_plain_code()
             && self.database[id].clauses.runs_uncompiled(clause)

@@ -3,7 +3,8 @@
 main :-
     findall(Key, shared(Key, y), Keys), writeln(Keys),
     detours(_, 1),
-    once(assigned(f(old), Value)), writeln(Value).
+    once(assigned(f(old), Value)), writeln(Value),
+    once(assigned_if(f(old), Other)), writeln(Other).
 
 yes.
 one(1).
@@ -26,3 +27,7 @@ detours(X, Y) :-
 assigned(Term, Value) :- Term = f(_), setarg(1, Term, new), Term = f(Value).
 assigned(f(_), second).
 assigned(g(_), third).
+
+assigned_if(Term, Value) :- Term = f(_), ( var(Value) -> setarg(1, Term, new) ; true ), Term = f(Value).
+assigned_if(f(_), second).
+assigned_if(g(_), third).

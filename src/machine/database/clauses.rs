@@ -232,18 +232,25 @@ impl Clauses {
         alive
     }
 
-    /// Drops the erased clauses and renumbers the rest. Returns the code of the dropped ones.
-    pub(super) fn compact(&mut self) -> Vec<EntryId> {
+    /// How many clauses were born by a generation.
+    pub(super) fn born_by(&self, generation: Generation) -> usize {
+        self.clauses.partition_point(|clause| clause.born <= generation)
+    }
+
+    /// Drops the erased clauses and renumbers the rest, but for the oldest few, which are `spared` for the calls that are
+    /// among them. Returns the code of the dropped ones.
+    pub(super) fn compact(&mut self, spared: usize) -> Vec<EntryId> {
         (self.order, self.erased) = Default::default();
         self.successors.clear();
-        self.indexes.clear();
+        let selectors: Vec<_> = self.indexes.drain(..).map(|index| index.selector).filter(|_| spared > 0).collect();
         let (mut dropped, mut end) = (Vec::new(), 0);
         for number in 0..self.clauses.len() {
             let (span, clause) = (self.span(number), Clause { start: end as u32, ..self.clauses[number].clone() });
-            if clause.is_erased() {
+            if clause.is_erased() && number >= spared {
                 dropped.extend(clause.entry());
                 continue;
             }
+            self.erased += usize::from(clause.is_erased());
             self.cells.copy_within(span.clone(), end);
             end += span.len();
             self.link(clause.at_front);
@@ -255,6 +262,8 @@ impl Clauses {
         self.cells.shrink_to(2 * end + 1024);
         self.clauses.shrink_to(2 * self.clauses.len() + 256);
         self.successors.shrink_to(self.clauses.capacity());
+        // Those calls know the indexes by their numbers.
+        selectors.into_iter().for_each(|selector| _ = self.build_index(selector));
         dropped
     }
 

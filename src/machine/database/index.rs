@@ -62,7 +62,7 @@ impl Chain {
 /// Keys with the same hash share a chain, which is harmless, since each clause of a chain is looked at before it is used.
 #[derive(Clone)]
 pub(super) struct Index {
-    selector: Selector,
+    pub selector: Selector,
     /// A hash beside its only clause, or beside [`SEVERAL`] plus a position in `chains`.
     keyed: HashTable<(u32, u32)>,
     chains: Vec<Chain>,
@@ -179,6 +179,15 @@ impl Clauses {
         }
     }
 
+    /// The same place without any clause born after `generation`, which a compaction may renumber. The clauses that
+    /// follow such a one are newer still.
+    #[inline]
+    pub fn before(&self, cursor: Cursor, generation: Generation) -> Cursor {
+        let is_older = |id: ClauseId| self.clauses.get(id.0 as usize).is_some_and(|clause| clause.born <= generation);
+        let [keyed, open] = [cursor.keyed, cursor.open].map(|id| if is_older(id) { id } else { ClauseId::NONE });
+        Cursor { keyed, open, ..cursor }
+    }
+
     #[inline]
     pub fn may_match(&self, id: ClauseId, heap: &[Cell], arguments: &[Cell]) -> bool {
         self.head(id).iter().zip(arguments).all(|(&own, &given)| {
@@ -196,14 +205,15 @@ impl Clauses {
 
     /// Returns its number, unless there are too many of its kind.
     #[cold]
-    fn build_index(&mut self, selector: Selector) -> Option<usize> {
+    pub(super) fn build_index(&mut self, selector: Selector) -> Option<usize> {
         let is_deep = |selector: &Selector| matches!(selector, Selector::Parts(_));
         if is_deep(&selector) && self.indexes.iter().filter(|index| is_deep(&index.selector)).count() == DEEP_INDEXES {
             return None;
         }
         let (keyed, successors) = (HashTable::with_capacity(self.count()), vec![ClauseId::NONE; self.clauses.len()]);
         let mut index = Index { selector, keyed, chains: Vec::new(), open: Chain::default(), successors };
-        for id in self.alive() {
+        // A call that is under way may still see the erased ones.
+        for id in self.all() {
             index.insert(id, selector.hash(self.cells(id), self.head(id)), false);
         }
         index.keyed.shrink_to_fit(|entry| spread(entry.0));

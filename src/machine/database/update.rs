@@ -44,6 +44,11 @@ impl Machine {
             self.ensure_memory(0)?;
         }
 
+        if module != home {
+            // Nothing else need name the module that the body runs in.
+            self.atoms.keep(&[module.into()]);
+        }
+
         let database = &mut self.database;
         database.generation.0 += 1;
         let at_front = matches!(placement, Placement::First | Placement::Ahead(_));
@@ -208,22 +213,23 @@ impl Machine {
         }
     }
 
-    /// Frees a predicate's erased clauses, once there are enough to pay for the work and no call is among them.
+    /// Frees a predicate's erased clauses, once there are enough that no call can see to pay for the work.
     #[inline]
     pub fn tidy(&mut self, id: PredicateId) {
         let clauses = &self.database[id].clauses;
-        // Looking for such a call takes time in proportion to the stack.
+        // Looking for those calls takes time in proportion to the stack.
         let (now, wait) = (self.database.generation, self.registers.choice as u64 / 512);
         if clauses.erased() < 32 + clauses.count() || now.0 - clauses.looked_at.0 < wait {
             return;
         }
-        let bytes = clauses.bytes();
+        let (bytes, spared) = (clauses.bytes(), self.newest_iteration(id).map_or(0, |call| clauses.born_by(call)));
+        let pays = spared == 0 || clauses.count() + clauses.erased() - spared >= 32 + 2 * clauses.count() + spared / 2;
         self.database[id].clauses.looked_at = now;
-        if self.is_iterating(id) {
+        if !pays {
             return;
         }
         self.database.bytes -= bytes;
-        self.database[id].clauses.compact().into_iter().for_each(|entry| self.entries.retire(entry));
+        self.database[id].clauses.compact(spared).into_iter().for_each(|entry| self.entries.retire(entry));
         self.database.bytes += self.database[id].clauses.bytes();
         self.database.note_new_rules();
         self.note_retired_code();

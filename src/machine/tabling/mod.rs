@@ -25,6 +25,8 @@ pub struct Tables {
     by_goal: FxHashMap<(PredicateId, Term), usize>,
     /// The numbers of forgotten tables.
     free: Vec<usize>,
+    /// Those of tables that an exception has dropped, which a suspended call may name until no table is incomplete.
+    abandoned: Vec<usize>,
     incomplete: Vec<Incomplete>,
     /// The tables that may have an answer which one of their consumers has not had.
     agenda: Vec<usize>,
@@ -44,7 +46,7 @@ struct Incomplete {
 
 impl Tables {
     pub(super) fn bytes(&self) -> usize {
-        self.bytes
+        self.bytes + 2 * size_of::<Table>() * self.tables.len()
     }
 
     pub(super) fn suspended_cells(&self) -> impl Iterator<Item = Cell> {
@@ -68,6 +70,13 @@ impl Tables {
         let result = change(&mut self.tables[number]);
         self.bytes += self.tables[number].bytes();
         result
+    }
+
+    fn free_abandoned(&mut self) {
+        while let Some(number) = self.abandoned.pop_if(|_| self.incomplete.is_empty()) {
+            self.change(number, |table| *table = Table::default());
+            self.free.push(number);
+        }
     }
 
     fn wake(&mut self, number: usize) {
@@ -111,7 +120,15 @@ impl Machine {
             return Ok(self.database[moded].entry);
         }
         let template = self.heap.compound(Atom::NODE, &variables(&self.heap, goal));
-        self.consult_table(id, goal, template, |machine, _| machine.run_clauses(id))
+        let (mut goal, mut answer) = (goal, template);
+        // A table serves every call like this one, so this one's constraints must not narrow it.
+        if self.features.attributes {
+            let copy = Term::new(&self.heap, goal);
+            goal = self.heap.load(copy.cells());
+            answer = self.heap.compound(Atom::NODE, &variables(&self.heap, goal));
+            self.pass_arguments(goal);
+        }
+        self.consult_table(id, goal, [template, answer], |machine, _| machine.run_clauses(id))
     }
 
     /// Runs the clauses of a tabled predicate on the argument registers, as if it were not tabled.
@@ -125,21 +142,24 @@ impl Machine {
     }
 
     /// Succeeds for each answer to `goal`, by unifying `template` with it. If the goal is new, `produce` is given the
-    /// table's number, and starts a search that binds `template` to each answer. The argument registers are left for it.
+    /// table's number, and starts a search that binds `answer` to each. The argument registers are left for it.
     pub fn consult_table(
         &mut self,
         id: PredicateId,
         goal: Cell,
-        template: Cell,
+        [template, answer]: [Cell; 2],
         produce: impl FnOnce(&mut Machine, Cell) -> Result<EntryId, Error>,
     ) -> Result<EntryId, Error> {
+        self.refuse_attributes(goal)?;
         let goal = (id, Term::new(&self.heap, goal));
         if let Some(&number) = self.tables.by_goal.get(&goal) {
             return self.use_table(number, template);
         }
+        self.ensure_memory(0)?;
+        self.tables.free_abandoned();
         let (number, position) =
             (self.tables.free.pop().unwrap_or(self.tables.tables.len()), self.tables.incomplete.len());
-        self.tables.bytes += goal_bytes(&goal.1);
+        self.tables.bytes += 8 * goal.1.cells().len();
         if self.retriever.is_on() {
             self.pin_until_return()?;
         }
@@ -154,9 +174,18 @@ impl Machine {
         tables.by_goal.insert(goal.clone(), number);
         let (agenda, bags) = (tables.agenda.len(), self.bags.depth());
         tables.incomplete.push(Incomplete { table: number, goal, depends_on: position, agenda, bags });
-        let destination = self.heap.compound(Atom::MINUS, &[Cell::count(number), template]);
+        let destination = self.heap.compound(Atom::MINUS, &[Cell::count(number), answer]);
         self.push_frame(Routine::NewAnswer, destination)?;
         produce(self, Cell::count(number))
+    }
+
+    /// A table cannot hold a constraint.
+    #[inline]
+    fn refuse_attributes(&self, term: Cell) -> Result<(), Error> {
+        let is_constrained = |&variable: &Cell| self.attributes(variable).is_some();
+        let found =
+            self.features.attributes.then(|| variables(&self.heap, term).into_iter().find(is_constrained)).flatten();
+        found.map_or(Ok(()), |variable| Err(Error::wrong_type("free_of_attvar", variable)))
     }
 
     fn use_table(&mut self, number: usize, template: Cell) -> Result<EntryId, Error> {
@@ -169,7 +198,7 @@ impl Machine {
             return Err(Error::permission("collect", "incomplete_table", functor));
         };
         let suspended = self.heap.compound(Atom::MINUS, &[template, frames]);
-        let suspended = Term::new(&self.heap, suspended);
+        let suspended = Term::with_attributes(&self.heap, suspended);
         tables.change(number, |table| table.suspend(suspended));
         tables.wake(number);
         for waiting in tables.incomplete.iter_mut().rev().take_while(|waiting| waiting.depends_on > position) {
@@ -182,6 +211,7 @@ impl Machine {
     pub(super) fn new_answer(&mut self) -> Result<EntryId, Error> {
         let destination = self.pop_frame();
         let [number, answer] = self.heap.matching(destination, Atom::MINUS).ok_or_else(Error::instantiation)?;
+        self.refuse_attributes(answer)?;
         if self.tables.tables[number.index()].is_full() {
             return Err(Error::resource("memory"));
         }
@@ -244,10 +274,11 @@ impl Machine {
     /// An exception is passing the first call of a table, which is the newest choicepoint.
     pub(super) fn abandon_table(&mut self) {
         let number = self.table_of(self.registers.choice);
-        let Tables { incomplete, tables, by_goal, bytes, agenda, .. } = &mut self.tables;
-        for abandoned in incomplete.drain(tables[number].position.unwrap_or(incomplete.len())..) {
-            by_goal.remove(&abandoned.goal);
-            *bytes -= std::mem::take(&mut tables[abandoned.table]).bytes();
+        let Tables { incomplete, tables, by_goal, bytes, agenda, abandoned, .. } = &mut self.tables;
+        for dropped in incomplete.drain(tables[number].position.unwrap_or(incomplete.len())..) {
+            by_goal.remove(&dropped.goal);
+            *bytes -= std::mem::take(&mut tables[dropped.table]).bytes() + 8 * dropped.goal.1.cells().len();
+            abandoned.push(dropped.table);
         }
         if incomplete.is_empty() {
             agenda.clear();
@@ -286,16 +317,16 @@ impl Machine {
         let mut is_used = FixedBitSet::with_capacity(self.tables.tables.len());
         let readers = self.choices(0).filter(|&record| self.alternative_of(record) == Routine::NextAnswer.entry());
         is_used.extend(readers.map(|record| self.table_of(record)));
-        let Tables { by_goal, tables, incomplete, free, bytes, .. } = &mut self.tables;
+        let Tables { by_goal, tables, incomplete, free, abandoned, bytes, .. } = &mut self.tables;
         by_goal.retain(|&(id, _), number| of.is_some_and(|of| of != id) || tables[*number].position.is_some());
         is_used.extend(by_goal.values().copied());
         is_used.zeroes().for_each(|number| tables[number] = Table::default());
-        // A suspended call may still name a table that an exception has dropped.
         if incomplete.is_empty() {
+            abandoned.clear();
             tables.truncate(is_used.maximum().map_or(0, |last| last + 1));
             *free = is_used.zeroes().take_while(|&number| number < tables.len()).collect();
         }
-        *bytes = tables.iter().map(Table::bytes).chain(by_goal.keys().map(|(_, goal)| goal_bytes(goal))).sum();
+        *bytes = tables.iter().map(Table::bytes).chain(by_goal.keys().map(|(_, goal)| 8 * goal.cells().len())).sum();
     }
 
     /// The table of a choicepoint that fills it or reads it.
@@ -310,9 +341,4 @@ impl Machine {
             self.tables = Tables::default();
         }
     }
-}
-
-/// What a goal with a table takes, apart from its answers.
-fn goal_bytes(goal: &Term) -> usize {
-    2 * size_of::<Table>() + 8 * goal.cells().len()
 }

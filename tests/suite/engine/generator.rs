@@ -201,7 +201,8 @@ impl Generator {
             11 => format!("{x} {} {}", self.pick(&["<", "=<", ">", "=:=", "=\\="]), self.pick(&[y, "1", "2"])),
             12 => format!("( integer({y}) -> {x} is {y} {} 2 ; {x} = 1 )", self.pick(&["+", "-", "*", "mod"])),
             13 => format!("note({})", self.term(1)),
-            14 if self.has_coroutines => format!("dif({x}, {})", self.term(1)),
+            // SWI-Prolog 9.0.4 can let `dif(X, X)` succeed, if that is the first mention of `X`.
+            14 if self.has_coroutines => format!("call(dif({x}), {})", self.term(1)),
             14 => format!("( compound({x}) -> functor({x}, _, {y}), arg(1, {x}, {}) ; true )", self.term(1)),
             15 => (*self.pick(&["assertz(fact(1))", "fact(A)", "retract(fact(B))", "asserta(fact(2))", "true"])).into(),
             16 => (*self.pick(&["fail", "true", "true", "throw(ball(1))"])).into(),

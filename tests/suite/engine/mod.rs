@@ -91,6 +91,11 @@ fn loops_that_keep_nothing_run_in_little_memory() {
         inside(N) :- loop(N, cuts).
         nested(_) :- with_output_to(string(_), ( loop(30000, cuts), loop(400000, atoms) )), inside(30000).
         lookups(_) :- forall(between(1, 100, I), assertz(stock(I, I))), numlist(1, 500, L), ( job(_), stock(_, _), stock(_, _), nb_setval(list, L), fail ; true ).
+        under_a_call(_) :- assertz(job(a)), assertz(job(b)), job(_), loop(400000, queue), !.
+        :- table throws/1.
+        throws(_) :- throw(ball).
+        abandoned(N) :- catch(throws(N), ball, true).
+        cleanups(_) :- setup_call_cleanup(true, true, ( numlist(1, 3000, _), garbage(0) )).
         assignments(N) :- b_setval(b, f(N)), nb_setval(nb, g(N, N, N, N, N, N, N, N)).";
     let mut engine = engine_with(program, small());
     for (step, count) in [
@@ -103,6 +108,9 @@ fn loops_that_keep_nothing_run_in_little_memory() {
         ("tables", 1000),
         ("nested", 1),
         ("lookups", 1),
+        ("under_a_call", 1),
+        ("abandoned", 100_000),
+        ("cleanups", 5000),
     ] {
         assert_eq!(binding(&mut engine, &format!("X = done, loop({count}, {step}).")), "done");
         assert!(engine.machine().memory_used() < 16 << 20, "{step}");
