@@ -13,6 +13,9 @@ use crate::error::{Error, Stop};
 /// The least growth between two collections. It keeps a program with little live data inside the processor's caches.
 pub const NURSERY_BYTES: usize = 4 << 20;
 
+/// The first collection comes sooner, so that an engine which does little has small areas, and is cheap to make.
+const FIRST_BYTES: usize = 1 << 17;
+
 /// While much survives, the growth is up to this much, so that more has time to die.
 const WIDE_NURSERY_BYTES: usize = 20 << 20;
 
@@ -34,7 +37,7 @@ pub struct Policy {
 
 impl Default for Policy {
     fn default() -> Policy {
-        let (threshold, reclaim_at, collect_atoms_at) = (NURSERY_BYTES, RETIRED_BATCH, ATOM_BATCH);
+        let (threshold, reclaim_at, collect_atoms_at) = (FIRST_BYTES, RETIRED_BATCH, ATOM_BATCH);
         Policy { threshold, live: 0, tenured: 0, whole_at: 0, reclaim_at, collect_atoms_at }
     }
 }
