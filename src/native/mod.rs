@@ -27,10 +27,10 @@ use job::Job;
 use memory::Arena;
 
 /// Compiling an entry takes about as long as interpreting it a few thousand times, though on another core.
-const WARM_VISITS: u32 = 700;
+const WARM_VISITS: u32 = 3000;
 
 /// How many more visits are profiled, which slows them, before it is compiled.
-const PROFILED_VISITS: u32 = 300;
+const PROFILED_VISITS: u32 = 200;
 
 /// How often an entry that is being compiled looks for the result.
 const WAITING_VISITS: u32 = 500;
