@@ -53,7 +53,7 @@ fn classic(programs: &[PathBuf]) -> Fallible<()> {
     for program in programs {
         let (native, interpreted) = (ours(&["--iso"], program), ours(&["--iso", "--no-native"], program));
         let [native, interpreted, gplc, swipl] =
-            race([native, interpreted, compiled_by_gplc(program)?, swipl(program)], ROUNDS)?;
+            race([native, interpreted, compiled_by_gplc(program)?, swipl(&["--traditional"], program)], ROUNDS)?;
         let row = [gplc / native, swipl / native, swipl / interpreted];
         println!("| {} | {native:.3} s | {:.2} | {:.2} | {:.2} |", stem(program), row[0], row[1], row[2]);
         ratios.push(row);
@@ -69,8 +69,9 @@ fn wide(programs: &[PathBuf]) -> Fallible<()> {
     let mut ratios = Vec::new();
     for program in programs {
         let [native, interpreted, peer] =
-            race([ours(&[], program), ours(&["--no-native"], program), swipl(program)], ROUNDS)?;
-        let (row, memory) = ([peer / native, peer / interpreted], [peak(&ours(&[], program))?, peak(&swipl(program))?]);
+            race([ours(&[], program), ours(&["--no-native"], program), swipl(&[], program)], ROUNDS)?;
+        let (row, memory) =
+            ([peer / native, peer / interpreted], [peak(&ours(&[], program))?, peak(&swipl(&[], program))?]);
         println!(
             "| {} | {native:.3} s | {:.2} | {:.2} | {} MB | {} MB |",
             stem(program),
@@ -137,9 +138,9 @@ fn ours(options: &[&str], program: &Path) -> Command {
     command
 }
 
-fn swipl(program: &Path) -> Command {
+fn swipl(options: &[&str], program: &Path) -> Command {
     let mut command = Command::new("swipl");
-    command.args(["-O", "-q", "-f", "none", "-g", "main", "-t", "halt"]).arg(program);
+    command.args(options).args(["-O", "-q", "-f", "none", "-g", "main", "-t", "halt"]).arg(program);
     command
 }
 
